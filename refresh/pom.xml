@@ -1,0 +1,30 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.inlet</groupId>
+    <artifactId>inlet-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>inlet-refresh</artifactId>
+  <description>Runs a streaming table's job.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.inlet</groupId>
+      <artifactId>inlet-catalog</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.inlet</groupId>
+      <artifactId>inlet-runtime-sources</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-clients</artifactId>
+      <version>${flink.version}</version>
+    </dependency>
+  </dependencies>
+</project>

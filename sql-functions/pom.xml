@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.inlet</groupId>
+    <artifactId>inlet-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>inlet-sql-functions</artifactId>
+  <description>The read_* functions: declarations, validation and planning.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.inlet</groupId>
+      <artifactId>inlet-parser-extension</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.inlet</groupId>
+      <artifactId>inlet-runtime-sources</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,12 @@
+package dev.inlet.sandbox;
+
+import java.util.Map;
+
+/** A running part of the sandbox. */
+interface Service extends AutoCloseable {
+
+  /** The fields that this service adds to the ready line. */
+  default Map<String, String> urls() {
+    return Map.of();
+  }
+}

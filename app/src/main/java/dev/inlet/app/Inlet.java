@@ -1,0 +1,44 @@
+package dev.inlet.app;
+
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point of the {@code inlet} command. */
+@Command(
+    name = "inlet",
+    description = "Flink SQL in which a queue is a function call.",
+    subcommands = {DemoCommand.class, SqlCommand.class, SandboxCommand.class})
+public final class Inlet {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  @Option(
+      names = "--verbose",
+      scope = ScopeType.INHERIT,
+      description = "Show an error's stack trace.")
+  boolean verbose;
+
+  public static void main(String[] args) {
+    LogFile.choose();
+    Inlet inlet = new Inlet();
+    int status =
+        new CommandLine(inlet)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            // SQL and paths may begin with @.
+            .setExpandAtFiles(false)
+            .setExecutionExceptionHandler((failure, command, parsed) -> inlet.report(failure))
+            .execute(args);
+    System.exit(status);
+  }
+
+  private int report(Exception failure) {
+    Console.STANDARD.error(failure, verbose);
+    return 1;
+  }
+}

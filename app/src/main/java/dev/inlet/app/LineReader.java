@@ -1,0 +1,62 @@
+package dev.inlet.app;
+
+import dev.inlet.errors.InletException;
+import dev.inlet.session.Statement;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.util.List;
+
+/** Runs each statement from a stream of lines as soon as its semicolon has been read. */
+final class LineReader {
+  private final ScriptRunner runner;
+  private final boolean interactive;
+  private final boolean verbose;
+  private final StringBuilder pending = new StringBuilder();
+  private int pendingLine = 1;
+
+  LineReader(ScriptRunner runner, boolean interactive, boolean verbose) {
+    this.runner = runner;
+    this.interactive = interactive;
+    this.verbose = verbose;
+  }
+
+  void readAll(BufferedReader in) throws IOException {
+    for (int number = 1; runner.goesOn(); number++) {
+      if (interactive) {
+        Console.STANDARD.prompt(pending.isEmpty() ? "inlet> " : "    -> ");
+      }
+      String line = in.readLine();
+      if (line == null || (pending.isEmpty() && line.matches("(?i)\\s*(quit|exit)\\s*;?\\s*"))) {
+        Statement.split(pending.toString(), pendingLine).forEach(this::run);
+        return;
+      }
+      pending.append(line).append('\n');
+      if (line.contains(";") || pending.length() == line.length() + 1) {
+        runComplete(number);
+      }
+    }
+  }
+
+  private void runComplete(int lineNumber) {
+    List<Statement> statements = Statement.split(pending.toString(), pendingLine);
+    if (statements.stream().allMatch(Statement::terminated)) {
+      pending.setLength(0);
+      pendingLine = lineNumber + 1;
+      statements.forEach(this::run);
+    }
+  }
+
+  private void run(Statement statement) {
+    try {
+      runner.run(statement);
+    } catch (InletException e) {
+      if (!interactive) {
+        throw e;
+      }
+      Console.STANDARD.error(e, verbose);
+    }
+    if (interactive) {
+      runner.resume();
+    }
+  }
+}

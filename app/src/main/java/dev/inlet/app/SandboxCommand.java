@@ -1,0 +1,52 @@
+package dev.inlet.app;
+
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code inlet sandbox}. */
+@Command(
+    name = "sandbox",
+    description = "Keeps a local Pulsar running with sample traffic, until Ctrl-C.")
+final class SandboxCommand implements Callable<Integer> {
+  @Option(names = "--pulsar-port", paramLabel = "PORT", description = "Default: any free port.")
+  int pulsarPort;
+
+  @Option(names = "--admin-port", paramLabel = "PORT", description = "Default: any free port.")
+  int adminPort;
+
+  @Override
+  public Integer call() throws IOException {
+    CompletableFuture<Boolean> stop = new CompletableFuture<>();
+    Console.STANDARD.onNotice("Starting the sandbox...");
+    try (SandboxProcess sandbox =
+        SandboxProcess.start(List.of("--pulsar-port=" + pulsarPort, "--admin-port=" + adminPort))) {
+      Interrupts interrupts = new Interrupts(() -> stop.complete(true));
+      Writer out = Console.STANDARD.out();
+      out.write(
+          "-- Pulsar is at "
+              + sandbox.address("pulsarUrl")
+              + ", its admin API at "
+              + sandbox.address("adminUrl")
+              + "\n");
+      for (Tour.Step step : Tour.steps(sandbox)) {
+        out.write("\n-- " + step.title() + "\n" + step.sql() + "\n");
+      }
+      out.flush();
+      Console.STANDARD.onNotice(
+          "\nPaste these into ./inlet sql. Ctrl-C stops the sandbox and deletes its messages.");
+      CompletableFuture.anyOf(stop, sandbox.onExit()).join();
+      if (!interrupts.received()) {
+        throw new InletException(
+            ErrorCode.SANDBOX_FAILED, "The sandbox has stopped.", "Start it again.");
+      }
+    }
+    return 0;
+  }
+}

@@ -1,0 +1,90 @@
+package dev.inlet.app;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.apache.flink.util.FileUtils;
+
+/** The sandbox, in a process of its own. It stops when this one does, however that ends. */
+final class SandboxProcess implements AutoCloseable {
+  /** Set by the launcher, since the sandbox is never on Inlet's own class path. */
+  private static final String CLASS_PATH_VARIABLE = "INLET_SANDBOX_CLASSPATH";
+
+  private final Path folder;
+  private final Process process;
+  private final JsonNode addresses;
+
+  private SandboxProcess(Path folder, Process process, JsonNode addresses) {
+    this.folder = folder;
+    this.process = process;
+    this.addresses = addresses;
+  }
+
+  /**
+   * Starts a sandbox with sample traffic in a new temporary folder, and waits until it is ready.
+   */
+  static SandboxProcess start(List<String> arguments) throws IOException {
+    String classPath = System.getenv(CLASS_PATH_VARIABLE);
+    if (classPath == null) {
+      throw new InletException(
+          ErrorCode.SANDBOX_FAILED,
+          "The sandbox is not installed.",
+          "Run ./inlet from a checkout, which builds it.");
+    }
+    Path folder = Files.createTempDirectory("inlet-sandbox-");
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(List.of("-Xmx1g", "-XX:TieredStopAtLevel=1", "dev.inlet.sandbox.SandboxMain"));
+    command.addAll(List.of("--dir", folder.resolve("servers").toString(), "--traffic"));
+    command.addAll(arguments);
+    Path errors = folder.resolve("errors.txt");
+    ProcessBuilder builder = new ProcessBuilder(command).redirectError(errors.toFile());
+    builder.environment().put("CLASSPATH", classPath);
+    Process process = builder.start();
+    String ready = process.inputReader(UTF_8).readLine();
+    SandboxProcess sandbox =
+        new SandboxProcess(
+            folder, process, new ObjectMapper().readTree(requireNonNullElse(ready, "{}")));
+    if (ready == null) {
+      String why = Files.readString(errors).strip();
+      sandbox.close();
+      throw new InletException(
+          ErrorCode.SANDBOX_FAILED,
+          "The sandbox did not start. " + why,
+          "If a port is in use, choose another.");
+    }
+    Runtime.getRuntime().addShutdownHook(new Thread(sandbox::close));
+    return sandbox;
+  }
+
+  /** Returns a field of the line with which the sandbox reported that it is ready. */
+  String address(String name) {
+    return addresses.required(name).asText();
+  }
+
+  /** Returns a folder that is deleted with the sandbox. */
+  Path scratch(String name) {
+    return folder.resolve(name);
+  }
+
+  CompletableFuture<Process> onExit() {
+    return process.onExit();
+  }
+
+  @Override
+  public synchronized void close() {
+    // Its data is thrown away, so there is nothing to stop gracefully for.
+    process.destroyForcibly().onExit().join();
+    FileUtils.deleteDirectoryQuietly(folder.toFile());
+  }
+}

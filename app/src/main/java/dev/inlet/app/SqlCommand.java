@@ -1,0 +1,95 @@
+package dev.inlet.app;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.inlet.app.output.OutputFormat;
+import dev.inlet.session.InletSession;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParentCommand;
+import picocli.CommandLine.Spec;
+
+/** {@code inlet sql}. */
+@Command(
+    name = "sql",
+    description = "Runs SQL, from -e, -f or standard input, up to the first error.")
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class SqlCommand implements Callable<Integer> {
+  @Spec CommandSpec spec;
+  @ParentCommand Inlet inlet;
+
+  @Option(
+      names = {"-e", "--execute"},
+      paramLabel = "SQL",
+      description = "The statements to run.")
+  @Nullable String sql;
+
+  @Option(
+      names = {"-f", "--file"},
+      paramLabel = "FILE",
+      description = "A UTF-8 file of statements.")
+  @Nullable Path file;
+
+  @Option(
+      names = "--warehouse",
+      paramLabel = "DIR",
+      defaultValue = "${env:INLET_WAREHOUSE:-warehouse}",
+      description = "Where tables are stored. Default: $INLET_WAREHOUSE, else ./warehouse.")
+  Path warehouse;
+
+  @Option(
+      names = "--output",
+      paramLabel = "FORMAT",
+      description = "table (the default), csv or json.")
+  OutputFormat output = OutputFormat.TABLE;
+
+  @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Sets a Flink option.")
+  Map<String, String> settings = new LinkedHashMap<>();
+
+  @Override
+  public Integer call() throws IOException {
+    if (sql != null && file != null) {
+      throw new ParameterException(spec.commandLine(), "Give -e or -f, not both.");
+    }
+    String script = file == null ? sql : read(file);
+    InletSession.Builder builder = InletSession.on(warehouse).listener(Console.STANDARD);
+    settings.forEach(builder::set);
+    try (InletSession session = builder.open()) {
+      ScriptRunner runner = new ScriptRunner(session, output);
+      if (script != null) {
+        runner.run(script);
+      } else {
+        new LineReader(runner, Console.STANDARD.isInteractive(), inlet.verbose)
+            .readAll(new BufferedReader(new InputStreamReader(System.in, UTF_8.newDecoder())));
+      }
+    } catch (CharacterCodingException e) {
+      throw new ParameterException(spec.commandLine(), "Standard input is not UTF-8 text.");
+    }
+    return 0;
+  }
+
+  private String read(Path script) {
+    try {
+      return Files.readString(script);
+    } catch (CharacterCodingException e) {
+      throw new ParameterException(
+          spec.commandLine(), script + " is not UTF-8 text; save it as UTF-8.");
+    } catch (IOException e) {
+      String why = e instanceof NoSuchFileException ? "there is no such file" : e.toString();
+      throw new ParameterException(spec.commandLine(), "Can't read " + script + ": " + why + ".");
+    }
+  }
+}

@@ -1,0 +1,45 @@
+package dev.inlet.app.output;
+
+import dev.inlet.session.StatementResult;
+import java.io.IOException;
+import java.io.Writer;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.types.Row;
+
+/** The ways to print rows. */
+public enum OutputFormat {
+  TABLE,
+  CSV,
+  JSON;
+
+  /** A bounded result is laid out from this many rows; a live one from those that come first. */
+  private static final int LAYOUT_ROWS = 1000;
+
+  /** Prints rows as they arrive. A changelog gets a first column that says what each row does. */
+  public void print(StatementResult result, ZoneId zone, Writer out) throws IOException {
+    Cells cells = new Cells(result, zone);
+    RowPrinter printer =
+        switch (this) {
+          case TABLE -> new TablePrinter(cells, out);
+          case CSV -> new CsvPrinter(cells, out);
+          case JSON -> new JsonPrinter(cells, out);
+        };
+    List<Row> rows = new ArrayList<>(result.nextRows());
+    for (List<Row> more = rows;
+        this == TABLE && !result.isLive() && !more.isEmpty() && rows.size() < LAYOUT_ROWS; ) {
+      more = result.nextRows();
+      rows.addAll(more);
+    }
+    printer.begin(rows);
+    for (; !rows.isEmpty(); rows = result.nextRows()) {
+      for (Row row : rows) {
+        printer.print(row);
+      }
+      out.flush();
+    }
+    printer.end();
+    out.flush();
+  }
+}

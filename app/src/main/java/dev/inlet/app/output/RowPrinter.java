@@ -1,0 +1,15 @@
+package dev.inlet.app.output;
+
+import java.io.IOException;
+import java.util.List;
+import org.apache.flink.types.Row;
+
+/** Prints one result in one format. */
+interface RowPrinter {
+  /** Prints the heading, knowing the first rows. */
+  default void begin(List<Row> firstRows) throws IOException {}
+
+  void print(Row row) throws IOException;
+
+  default void end() throws IOException {}
+}

@@ -1,0 +1,102 @@
+package dev.inlet.app.output;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BinaryNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.inlet.session.internal.DisplayWidth;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.flink.types.Row;
+
+/** A table for people. Its widths come from the first rows; a longer value is never cut. */
+final class TablePrinter implements RowPrinter {
+  /** One long value should not push every other row's columns off the screen. */
+  private static final int MAX_WIDTH = 120;
+
+  private final Cells cells;
+  private final Writer out;
+  private final int[] widths;
+
+  TablePrinter(Cells cells, Writer out) {
+    this.cells = cells;
+    this.out = out;
+    widths = new int[cells.names().size()];
+  }
+
+  @Override
+  public void begin(List<Row> firstRows) throws IOException {
+    List<JsonNode> heading = cells.names().stream().<JsonNode>map(TextNode::valueOf).toList();
+    widen(heading);
+    firstRows.forEach(row -> widen(cells.of(row)));
+    rule();
+    lines(heading);
+    rule();
+  }
+
+  @Override
+  public void print(Row row) throws IOException {
+    lines(cells.of(row));
+  }
+
+  @Override
+  public void end() throws IOException {
+    rule();
+  }
+
+  private void widen(List<JsonNode> values) {
+    for (int i = 0; i < widths.length; i++) {
+      for (String line : shown(values.get(i))) {
+        widths[i] = Math.max(widths[i], Math.min(MAX_WIDTH, DisplayWidth.of(line)));
+      }
+    }
+  }
+
+  private void rule() throws IOException {
+    out.write(
+        Arrays.stream(widths)
+            .mapToObj(width -> "-".repeat(width + 2))
+            .collect(joining("+", "+", "+\n")));
+  }
+
+  private void lines(List<JsonNode> values) throws IOException {
+    List<List<String>> texts = values.stream().map(this::shown).toList();
+    int height = texts.stream().mapToInt(List::size).max().orElse(1);
+    for (int line = 0; line < height; line++) {
+      for (int i = 0; i < widths.length; i++) {
+        String text = line < texts.get(i).size() ? texts.get(i).get(line) : "";
+        String padding = " ".repeat(Math.max(0, widths[i] - DisplayWidth.of(text)));
+        out.write("| " + (values.get(i).isNumber() ? padding + text : text + padding) + " ");
+      }
+      out.write("|\n");
+    }
+  }
+
+  /** Only a lone column, such as a plan, keeps its line breaks; elsewhere they would fake rows. */
+  private List<String> shown(JsonNode value) {
+    String text =
+        value.isNull()
+            ? "NULL"
+            : value instanceof BinaryNode bytes ? readable(bytes.binaryValue()) : Cells.text(value);
+    Stream<String> lines = widths.length == 1 && !text.isEmpty() ? text.lines() : Stream.of(text);
+    return lines.map(TerminalText::harmless).toList();
+  }
+
+  /** Most payloads are text, so bytes that read as text are shown as text. */
+  private static String readable(byte[] bytes) {
+    String text = new String(bytes, UTF_8);
+    boolean isText =
+        text.chars()
+            .noneMatch(
+                c ->
+                    c == '\uFFFD'
+                        || (Character.isISOControl(c) && c != '\n' && c != '\r' && c != '\t'));
+    return isText ? text : "x'" + HexFormat.of().formatHex(bytes) + "'";
+  }
+}

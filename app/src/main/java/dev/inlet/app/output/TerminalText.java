@@ -1,0 +1,30 @@
+package dev.inlet.app.output;
+
+import java.util.HexFormat;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Keeps other people's text from steering a terminal. */
+public final class TerminalText {
+  /** The control characters, and those that reverse the direction of text. */
+  private static final Pattern CONTROLS =
+      Pattern.compile("[\\p{Cc}\\u202A-\\u202E\\u2066-\\u2069]");
+
+  private TerminalText() {}
+
+  /** Returns the text with its control characters spelled as JSON spells them. */
+  public static String harmless(String text) {
+    return CONTROLS
+        .matcher(text)
+        .replaceAll(match -> Matcher.quoteReplacement(escape(match.group().charAt(0))));
+  }
+
+  private static String escape(char control) {
+    return switch (control) {
+      case '\n' -> "\\n";
+      case '\r' -> "\\r";
+      case '\t' -> "\\t";
+      default -> "\\u" + HexFormat.of().toHexDigits(control);
+    };
+  }
+}

@@ -1,0 +1,30 @@
+package dev.inlet.catalog;
+
+import java.io.Serializable;
+import org.apache.paimon.Snapshot;
+import org.apache.paimon.utils.SnapshotManager;
+
+/**
+ * What a table's refreshes have committed, read from the table's own snapshots.
+ *
+ * @param snapshots the table's snapshots
+ * @param userPrefix begins the commit user of the table's refreshes, and of no other writer
+ */
+public record Commits(SnapshotManager snapshots, String userPrefix) implements Serializable {
+  /** The identifier of the commit with which a job whose input has ended finishes. */
+  public static final long END_OF_INPUT = Long.MAX_VALUE;
+
+  /** Returns the id of the last checkpoint whose rows are in the table, or 0. */
+  public long lastCheckpoint() {
+    Snapshot own =
+        snapshots.traversalSnapshotsFromLatestSafely(
+            snapshot -> snapshot.commitUser().startsWith(userPrefix));
+    return own == null ? 0 : own.commitIdentifier();
+  }
+
+  /** Returns how many records the table's files hold. */
+  public long records() {
+    Snapshot latest = snapshots.latestSnapshot();
+    return latest == null ? 0 : latest.totalRecordCount();
+  }
+}

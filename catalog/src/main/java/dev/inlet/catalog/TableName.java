@@ -1,0 +1,42 @@
+package dev.inlet.catalog;
+
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import java.io.Serializable;
+import org.apache.flink.table.catalog.ObjectPath;
+import org.apache.paimon.catalog.Identifier;
+
+/** A table's name in the warehouse. */
+public record TableName(String database, String table) implements Serializable {
+  ObjectPath path() {
+    return new ObjectPath(database, table);
+  }
+
+  Identifier identifier() {
+    return Identifier.create(database, table);
+  }
+
+  static TableName of(ObjectPath path) {
+    return new TableName(path.getDatabaseName(), path.getObjectName());
+  }
+
+  /** Refuses a name that would not stay one folder's name, or that Paimon gives a meaning. */
+  public void checkStorable() {
+    checkStorable(database);
+    checkStorable(table);
+  }
+
+  static void checkStorable(String name) {
+    if (!name.matches("[^./\\\\$:\\p{Cntrl}][^/\\\\$:\\p{Cntrl}]{0,199}")) {
+      throw new InletException(
+          ErrorCode.INVALID_QUERY,
+          "A database or table in the warehouse can't be named `" + name + "`.",
+          "Use up to 200 characters, without / \\ $ or :, and don't begin with a dot.");
+    }
+  }
+
+  @Override
+  public String toString() {
+    return database + "." + table;
+  }
+}

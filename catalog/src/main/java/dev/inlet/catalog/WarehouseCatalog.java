@@ -1,0 +1,214 @@
+package dev.inlet.catalog;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.apache.flink.table.catalog.CatalogBaseTable;
+import org.apache.flink.table.catalog.CatalogDatabase;
+import org.apache.flink.table.catalog.CatalogPartitionSpec;
+import org.apache.flink.table.catalog.CatalogTable;
+import org.apache.flink.table.catalog.GenericInMemoryCatalog;
+import org.apache.flink.table.catalog.ObjectPath;
+import org.apache.flink.table.catalog.TableChange;
+import org.apache.flink.table.catalog.exceptions.DatabaseAlreadyExistException;
+import org.apache.flink.table.catalog.exceptions.DatabaseNotEmptyException;
+import org.apache.flink.table.catalog.exceptions.DatabaseNotExistException;
+import org.apache.flink.table.catalog.exceptions.ProcedureNotExistException;
+import org.apache.flink.table.catalog.exceptions.TableAlreadyExistException;
+import org.apache.flink.table.catalog.exceptions.TableNotExistException;
+import org.apache.flink.table.catalog.exceptions.TableNotPartitionedException;
+import org.apache.flink.table.factories.Factory;
+import org.apache.flink.table.procedures.Procedure;
+import org.apache.paimon.flink.FlinkCatalog;
+import org.apache.paimon.flink.FlinkTableFactory;
+
+/**
+ * The warehouse as Flink's default catalog. Databases and Paimon tables are stored. Tables of other
+ * connectors, views and functions last for the session, as in Flink's own default catalog.
+ */
+public final class WarehouseCatalog extends GenericInMemoryCatalog {
+  private final Warehouse warehouse;
+  private final FlinkCatalog paimon;
+  private final Consumer<StreamingTable> dropStreamingTable;
+  private final Set<ObjectPath> inSession = ConcurrentHashMap.newKeySet();
+
+  /**
+   * Creates a catalog that leaves the dropping of streaming tables to {@code dropStreamingTable}.
+   */
+  public WarehouseCatalog(Warehouse warehouse, Consumer<StreamingTable> dropStreamingTable) {
+    super(Warehouse.CATALOG_NAME, Warehouse.DEFAULT_DATABASE);
+    this.warehouse = warehouse;
+    this.dropStreamingTable = dropStreamingTable;
+    paimon = warehouse.paimon();
+  }
+
+  @Override
+  public Optional<Factory> getFactory() {
+    return Optional.of(new WarehouseTableFactory(new FlinkTableFactory(paimon)));
+  }
+
+  @Override
+  public List<String> listDatabases() {
+    return paimon.listDatabases();
+  }
+
+  @Override
+  public boolean databaseExists(String name) {
+    return paimon.databaseExists(name);
+  }
+
+  @Override
+  public CatalogDatabase getDatabase(String name) throws DatabaseNotExistException {
+    return paimon.getDatabase(name);
+  }
+
+  @Override
+  public void createDatabase(String name, CatalogDatabase database, boolean ifNotExists)
+      throws DatabaseAlreadyExistException {
+    TableName.checkStorable(name);
+    paimon.createDatabase(name, database, ifNotExists);
+  }
+
+  @Override
+  public void alterDatabase(String name, CatalogDatabase database, boolean ifExists)
+      throws DatabaseNotExistException {
+    paimon.alterDatabase(name, database, ifExists);
+  }
+
+  @Override
+  public void dropDatabase(String name, boolean ifExists, boolean cascade)
+      throws DatabaseNotExistException, DatabaseNotEmptyException {
+    for (String table : databaseExists(name) ? listTables(name) : List.<String>of()) {
+      if (!cascade) {
+        throw new DatabaseNotEmptyException(getName(), name);
+      }
+      try {
+        dropTable(new ObjectPath(name, table), true);
+      } catch (TableNotExistException e) {
+        throw new IllegalStateException(e);
+      }
+    }
+    paimon.dropDatabase(name, ifExists, cascade);
+  }
+
+  @Override
+  public List<String> listTables(String database) throws DatabaseNotExistException {
+    List<String> names = new ArrayList<>(paimon.listTables(database));
+    names.addAll(super.listTables(database));
+    return names;
+  }
+
+  @Override
+  public boolean tableExists(ObjectPath path) {
+    return inSession.contains(path) || paimon.tableExists(path);
+  }
+
+  @Override
+  public CatalogBaseTable getTable(ObjectPath path) throws TableNotExistException {
+    return inSession.contains(path) ? super.getTable(path) : paimon.getTable(path);
+  }
+
+  @Override
+  public CatalogBaseTable getTable(ObjectPath path, long time) throws TableNotExistException {
+    return inSession.contains(path) ? super.getTable(path, time) : paimon.getTable(path, time);
+  }
+
+  @Override
+  public void createTable(ObjectPath path, CatalogBaseTable table, boolean ifNotExists)
+      throws TableAlreadyExistException, DatabaseNotExistException {
+    if (tableExists(path)) {
+      if (!ifNotExists) {
+        throw new TableAlreadyExistException(getName(), path);
+      }
+    } else if (table instanceof CatalogTable stored
+        && WarehouseTableFactory.isPaimon(table.getOptions())) {
+      TableName.of(path).checkStorable();
+      // CREATE TABLE LIKE copies the option that makes a table a streaming table.
+      Map<String, String> options = new HashMap<>(stored.getOptions());
+      options.remove(StreamingTable.ID_OPTION);
+      paimon.createTable(path, stored.copy(options), ifNotExists);
+    } else {
+      super.createTable(path, table, ifNotExists);
+      inSession.add(path);
+    }
+  }
+
+  @Override
+  public void dropTable(ObjectPath path, boolean ifExists) throws TableNotExistException {
+    if (inSession.contains(path)) {
+      super.dropTable(path, ifExists);
+      inSession.remove(path);
+      return;
+    }
+    Optional<StreamingTable> streaming = warehouse.streamingTable(TableName.of(path));
+    if (streaming.isPresent()) {
+      dropStreamingTable.accept(streaming.get());
+    } else {
+      paimon.dropTable(path, ifExists);
+    }
+  }
+
+  @Override
+  public void renameTable(ObjectPath path, String newName, boolean ifExists)
+      throws TableNotExistException, TableAlreadyExistException {
+    if (inSession.contains(path)) {
+      super.renameTable(path, newName, ifExists);
+      inSession.remove(path);
+      inSession.add(new ObjectPath(path.getDatabaseName(), newName));
+    } else {
+      TableName.checkStorable(newName);
+      refuseStreamingTable(path);
+      paimon.renameTable(path, newName, ifExists);
+    }
+  }
+
+  @Override
+  public void alterTable(ObjectPath path, CatalogBaseTable table, boolean ifExists)
+      throws TableNotExistException {
+    if (inSession.contains(path)) {
+      super.alterTable(path, table, ifExists);
+    } else {
+      refuseStreamingTable(path);
+      paimon.alterTable(path, table, ifExists);
+    }
+  }
+
+  @Override
+  public void alterTable(
+      ObjectPath path, CatalogBaseTable table, List<TableChange> changes, boolean ifExists)
+      throws TableNotExistException {
+    if (inSession.contains(path)) {
+      super.alterTable(path, table, ifExists);
+    } else {
+      refuseStreamingTable(path);
+      paimon.alterTable(path, table, changes, ifExists);
+    }
+  }
+
+  @Override
+  public List<CatalogPartitionSpec> listPartitions(ObjectPath path)
+      throws TableNotExistException, TableNotPartitionedException {
+    return inSession.contains(path) ? super.listPartitions(path) : paimon.listPartitions(path);
+  }
+
+  @Override
+  public List<String> listProcedures(String database) throws DatabaseNotExistException {
+    return paimon.listProcedures(database);
+  }
+
+  @Override
+  public Procedure getProcedure(ObjectPath path) throws ProcedureNotExistException {
+    return paimon.getProcedure(path);
+  }
+
+  private void refuseStreamingTable(ObjectPath path) {
+    if (warehouse.streamingTable(TableName.of(path)).isPresent()) {
+      throw WarehouseTableFactory.readOnly(path);
+    }
+  }
+}

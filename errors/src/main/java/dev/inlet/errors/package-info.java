@@ -1,0 +1,5 @@
+/** The errors that users see: a stable code, a cause, a remedy and a place in their text. */
+@NullMarked
+package dev.inlet.errors;
+
+import org.jspecify.annotations.NullMarked;

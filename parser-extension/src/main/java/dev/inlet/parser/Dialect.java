@@ -1,0 +1,53 @@
+package dev.inlet.parser;
+
+import dev.inlet.errors.ErrorCode;
+import java.util.List;
+import java.util.Set;
+import org.apache.calcite.config.Lex;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.parser.SqlParseException;
+import org.apache.calcite.sql.parser.SqlParser;
+import org.apache.flink.sql.parser.validate.FlinkSqlConformance;
+
+/** The parser configuration that adds Inlet's syntax to Flink's. */
+public final class Dialect {
+  /** Flink's own limit. */
+  private static final int MAX_IDENTIFIER_LENGTH = 256;
+
+  private final SqlParser.Config config;
+
+  /** Creates the dialect in which {@code readFunctions}, in lower case, name tables. */
+  public Dialect(Set<String> readFunctions) {
+    List<TokenRule> rules =
+        List.of(new ArgumentNames(), new BareValue(), new ReadCalls(readFunctions));
+    config =
+        SqlParser.config()
+            .withParserFactory(reader -> new InletSqlParser(reader, rules))
+            .withConformance(FlinkSqlConformance.DEFAULT)
+            .withLex(Lex.JAVA)
+            .withIdentifierMaxLength(MAX_IDENTIFIER_LENGTH);
+  }
+
+  public SqlParser.Config config() {
+    return config;
+  }
+
+  /** Parses one statement, which may end in a semicolon. */
+  public SqlNode parse(String sql) {
+    SqlNodeList statements;
+    try {
+      statements = SqlParser.create(sql, config).parseStmtList();
+    } catch (SqlParseException e) {
+      throw SyntaxErrors.explain(e);
+    }
+    if (statements.size() > 1) {
+      throw Positions.error(
+          statements.get(1),
+          ErrorCode.SYNTAX_ERROR,
+          "The text holds more than one statement.",
+          "Run the statements one at a time.");
+    }
+    return statements.get(0);
+  }
+}

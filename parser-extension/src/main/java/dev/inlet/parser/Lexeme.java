@@ -1,0 +1,85 @@
+package dev.inlet.parser;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntPredicate;
+
+/**
+ * A piece of SQL text, found without parsing. Scripts are split and secrets are masked on these,
+ * since both must work on text that does not parse.
+ */
+record Lexeme(Kind kind, int start, int end, String text) {
+  enum Kind {
+    WORD,
+    STRING,
+    SYMBOL
+  }
+
+  boolean is(String wordOrSymbol) {
+    return text.equalsIgnoreCase(wordOrSymbol);
+  }
+
+  /** Returns a string's or a quoted name's content, and any other lexeme's text. */
+  String unquoted() {
+    String quote = text.substring(0, 1);
+    if (!"'\"`".contains(quote)) {
+      return text;
+    }
+    int close = text.length() > 1 && text.endsWith(quote) ? text.length() - 1 : text.length();
+    return text.substring(1, close).replace(quote + quote, quote);
+  }
+
+  /** Returns the lexemes of {@code sql}, without its white space and comments. */
+  static List<Lexeme> scan(String sql) {
+    List<Lexeme> lexemes = new ArrayList<>();
+    int start = 0;
+    while (start < sql.length()) {
+      char first = sql.charAt(start);
+      int end = start + 1;
+      Kind kind = null;
+      if (sql.startsWith("--", start) || sql.startsWith("//", start)) {
+        end = skipWhile(sql, end, c -> c != '\n' && c != '\r');
+      } else if (sql.startsWith("/*", start)) {
+        int close = sql.indexOf("*/", start + 2);
+        end = close < 0 ? sql.length() : close + 2;
+        // A comment left open must reach the parser, or the statements in it would vanish.
+        kind = close < 0 ? Kind.SYMBOL : null;
+      } else if (first == '\'' || first == '"' || first == '`') {
+        end = endOfQuoted(sql, start);
+        kind = first == '`' ? Kind.WORD : Kind.STRING;
+      } else if (isWordPart(first)) {
+        end = skipWhile(sql, end, Lexeme::isWordPart);
+        kind = Kind.WORD;
+      } else if (!Character.isWhitespace(first)) {
+        end = sql.startsWith("=>", start) ? start + 2 : end;
+        kind = Kind.SYMBOL;
+      }
+      if (kind != null) {
+        lexemes.add(new Lexeme(kind, start, end, sql.substring(start, end)));
+      }
+      start = end;
+    }
+    return lexemes;
+  }
+
+  private static boolean isWordPart(int c) {
+    return Character.isLetterOrDigit(c) || c == '_';
+  }
+
+  private static int skipWhile(String sql, int from, IntPredicate test) {
+    int end = from;
+    while (end < sql.length() && test.test(sql.charAt(end))) {
+      end++;
+    }
+    return end;
+  }
+
+  private static int endOfQuoted(String sql, int start) {
+    char quote = sql.charAt(start);
+    int close = sql.indexOf(quote, start + 1);
+    while (close >= 0 && close + 1 < sql.length() && sql.charAt(close + 1) == quote) {
+      close = sql.indexOf(quote, close + 2);
+    }
+    return close < 0 ? sql.length() : close + 1;
+  }
+}

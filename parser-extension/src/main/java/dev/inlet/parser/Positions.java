@@ -1,0 +1,31 @@
+package dev.inlet.parser;
+
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import dev.inlet.errors.TextRange;
+import java.util.function.Supplier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/** Ties errors to the place of a node in the user's text. */
+public final class Positions {
+  private Positions() {}
+
+  public static TextRange range(SqlParserPos pos) {
+    return new TextRange(
+        pos.getLineNum(), pos.getColumnNum(), pos.getEndLineNum(), pos.getEndColumnNum());
+  }
+
+  public static InletException error(SqlNode at, ErrorCode code, String problem, String remedy) {
+    return new InletException(code, problem, remedy).orAt(range(at.getParserPosition()));
+  }
+
+  /** Runs {@code work}, placing at {@code at} any failure that has no place of its own. */
+  public static <T> T blame(SqlNode at, Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (InletException e) {
+      throw e.orAt(range(at.getParserPosition()));
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package dev.inlet.parser;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/**
+ * A string in SQL text that is, or is part of, the value of something named like a secret.
+ *
+ * <p>Names are judged by their words rather than by a function's declaration, so that a misspelled
+ * argument and another connector's option are covered too.
+ *
+ * @param start the offset of the opening quote
+ * @param end the offset just past the closing quote
+ * @param value the string's content
+ * @param inArgument whether it stands in a named argument, where {@code secret()} could too
+ */
+public record SecretLiteral(int start, int end, String value, boolean inArgument) {
+  private static final Pattern SECRET_NAME =
+      Pattern.compile(
+          "passw|pwd|secret|token|authparam|credential|jaas|apikey|accesskey|privatekey");
+
+  public static boolean isSecretName(String name) {
+    return SECRET_NAME.matcher(name.toLowerCase(Locale.ROOT).replaceAll("[^a-z]", "")).find();
+  }
+
+  public static List<SecretLiteral> findIn(String sql) {
+    List<Lexeme> lexemes = Lexeme.scan(sql);
+    List<SecretLiteral> found = new ArrayList<>();
+    int optionsEnd = 0;
+    for (int i = 0; i + 2 < lexemes.size(); i++) {
+      Lexeme name = lexemes.get(i);
+      Lexeme next = lexemes.get(i + 1);
+      boolean isKey = name.kind() == Lexeme.Kind.STRING;
+      boolean argument = next.is("=>") || (isKey && next.is(",") && i < optionsEnd);
+      if (next.is("=>") && name.unquoted().toLowerCase(Locale.ROOT).endsWith("options")) {
+        optionsEnd = endOfValue(lexemes, i + 2);
+      } else if (argument || next.is("=")) {
+        boolean secret = isSecretName(name.unquoted());
+        int end = secret || (argument && isKey) ? endOfValue(lexemes, i + 2) : i;
+        if (secret) {
+          collect(lexemes.subList(i + 2, argument ? end : i + 3), argument, found);
+        }
+        i = argument ? end : i;
+      }
+    }
+    return found;
+  }
+
+  private static int endOfValue(List<Lexeme> lexemes, int start) {
+    int depth = 0;
+    for (int i = start; i < lexemes.size(); i++) {
+      Lexeme lexeme = lexemes.get(i);
+      if (lexeme.is("(") || lexeme.is("[")) {
+        depth++;
+      } else if (lexeme.is(")") || lexeme.is("]")) {
+        depth--;
+      }
+      if (depth < 0 || (depth == 0 && lexeme.is(",")) || lexeme.is(";")) {
+        return i;
+      }
+    }
+    return lexemes.size();
+  }
+
+  private static void collect(List<Lexeme> value, boolean inArgument, List<SecretLiteral> found) {
+    for (int i = 0; i < value.size(); i++) {
+      Lexeme lexeme = value.get(i);
+      if (lexeme.is("secret") && i + 1 < value.size() && value.get(i + 1).is("(")) {
+        // A reference's scope and key are no secret.
+        i = endOfValue(value, i + 2) + 1;
+        i = endOfValue(value, i);
+      } else if (lexeme.kind() == Lexeme.Kind.STRING) {
+        int start = lexeme.start();
+        String text = lexeme.unquoted();
+        if (i > 0 && value.get(i - 1).kind() == Lexeme.Kind.STRING) {
+          SecretLiteral firstPart = found.remove(found.size() - 1);
+          start = firstPart.start();
+          text = firstPart.value() + text;
+        }
+        found.add(new SecretLiteral(start, lexeme.end(), text, inArgument));
+      }
+    }
+  }
+}

@@ -1,0 +1,41 @@
+package dev.inlet.refresh;
+
+import java.time.Duration;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.flink.core.execution.JobClient;
+
+/** Waiting for Flink jobs. */
+public final class Jobs {
+  private Jobs() {}
+
+  /** Waits a while for a job's result, and returns whether it has finished. Throws if it failed. */
+  public static boolean await(CompletableFuture<?> result, Duration patience) {
+    try {
+      result.get(patience.toMillis(), TimeUnit.MILLISECONDS);
+      return true;
+    } catch (TimeoutException e) {
+      return false;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new CancellationException("Interrupted while waiting for a job");
+    } catch (ExecutionException e) {
+      throw new CompletionException(e.getCause());
+    }
+  }
+
+  /** Returns when the job is no longer running. */
+  public static void cancelAndWait(JobClient job) {
+    CompletableFuture<?> ended = job.getJobExecutionResult().handle((result, failure) -> true);
+    while (!ended.isDone()) {
+      // Asked again and again, since a job that is still initializing refuses.
+      Future<?> unused = job.cancel();
+      ended.copy().completeOnTimeout(null, 1, TimeUnit.SECONDS).join();
+    }
+  }
+}

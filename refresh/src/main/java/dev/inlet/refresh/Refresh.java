@@ -1,0 +1,180 @@
+package dev.inlet.refresh;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.inlet.catalog.Commits;
+import dev.inlet.catalog.StoredSource;
+import dev.inlet.catalog.StreamingTable;
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import dev.inlet.sources.QueueSource;
+import dev.inlet.sources.StatusBoard;
+import dev.inlet.sources.TableRun;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.configuration.ExternalizedCheckpointRetention;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.configuration.StateRecoveryOptions;
+import org.apache.flink.core.execution.CheckpointingMode;
+import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.core.execution.RecoveryClaimMode;
+import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.streaming.api.graph.StreamNode;
+import org.apache.flink.streaming.api.operators.SourceOperatorFactory;
+import org.apache.flink.table.data.RowData;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One bounded run of a streaming table's job. The caller holds the table's lease. */
+public final class Refresh {
+  private static final Logger LOG = LoggerFactory.getLogger(Refresh.class);
+  private static final Duration POLL = Duration.ofMillis(20);
+
+  /** How long after a checkpoint to wait for its acknowledgement, before taking another. */
+  private static final Duration SETTLING = Duration.ofSeconds(2);
+
+  private final StreamingTable table;
+  private final Cluster cluster;
+  private final RefreshObserver observer;
+  private final Commits commits;
+  private final SourceWatch watch = new SourceWatch();
+
+  public Refresh(StreamingTable table, Cluster cluster, RefreshObserver observer) {
+    this.table = table;
+    this.cluster = cluster;
+    this.observer = observer;
+    commits = table.commits();
+  }
+
+  /** Returns the settings that a table's job must be planned with. */
+  public static Configuration planningSettings() {
+    Configuration settings = new Configuration();
+    settings.set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.STREAMING);
+    settings.set(
+        CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE, CheckpointingMode.EXACTLY_ONCE);
+    settings.set(CheckpointingOptions.ENABLE_UNALIGNED, false);
+    // Or Paimon's committer would pin everything chained to it to a parallelism of 1 for ever.
+    settings.set(
+        PipelineOptions.OPERATOR_CHAINING_CHAIN_OPERATORS_WITH_DIFFERENT_MAX_PARALLELISM, false);
+    return settings;
+  }
+
+  /** Loads what the sources hold now, and returns the number of rows written. */
+  public long run(PlannedJob planned) {
+    Optional<ResumePoint> resumePoint = ResumePoint.find(table);
+    long recordsBefore = commits.records();
+    JobOperators.assignIdentities(planned.sinks());
+    StreamGraph graph = planned.toGraph(jobSettings(resumePoint));
+    attachSources(planned.sinks(), graph);
+    JobClient job = planned.submit(graph);
+    CompletableFuture<?> ended = job.getJobExecutionResult();
+    try {
+      awaitSettled(job, ended);
+      stop(job, ended);
+    } finally {
+      // The lease must outlast the job, however this ends.
+      Jobs.cancelAndWait(job);
+      table.confirmCheckpoint(commits.lastCheckpoint());
+      ResumePoint.discardOlder(table);
+    }
+    return commits.records() - recordsBefore;
+  }
+
+  private Configuration jobSettings(Optional<ResumePoint> resumePoint) {
+    Configuration settings = new Configuration();
+    settings.set(PipelineOptions.NAME, "refresh " + table.name());
+    settings.set(CheckpointingOptions.CHECKPOINT_STORAGE, "filesystem");
+    settings.set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, uri(table.stateFolder()));
+    settings.set(CheckpointingOptions.CREATE_CHECKPOINT_SUB_DIR, true);
+    settings.set(
+        CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION,
+        ExternalizedCheckpointRetention.RETAIN_ON_CANCELLATION);
+    settings.set(StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE, false);
+    settings.set(StateRecoveryOptions.RESTORE_MODE, RecoveryClaimMode.NO_CLAIM);
+    resumePoint.ifPresent(
+        point -> settings.set(StateRecoveryOptions.SAVEPOINT_PATH, uri(point.folder())));
+    return settings;
+  }
+
+  private void attachSources(List<Transformation<?>> sinks, StreamGraph graph) {
+    Map<String, StoredSource> stored = table.definition().sources();
+    Path runFolder = table.newRunFolder();
+    JobOperators.queues(sinks)
+        .forEach(
+            (identity, operator) -> {
+              StatusBoard board =
+                  new StatusBoard(uri(runFolder.resolve("source-" + operator.getId())));
+              TableRun run = new TableRun(table.id(), board, commits::lastCheckpoint, true);
+              String start = requireNonNull(stored.get(identity), identity).start();
+              StreamNode node = graph.getStreamNode(operator.getId());
+              SourceOperatorFactory<RowData> attached =
+                  new SourceOperatorFactory<>(
+                      ((QueueSource) operator.getSource()).feeding(run, start, observer::notice),
+                      WatermarkStrategy.noWatermarks());
+              attached.setChainingStrategy(operator.getChainingStrategy());
+              node.setOperatorFactory(attached);
+              watch.add(board, node.getParallelism());
+            });
+  }
+
+  /**
+   * Waits until the sources have caught up, and all that they read is committed and acknowledged.
+   */
+  private void awaitSettled(JobClient job, CompletableFuture<?> ended) {
+    CompletableFuture<Long> checkpointedAt = null;
+    while (!watch.settled()) {
+      if (observer.isCancelled()) {
+        throw new InletException(
+            ErrorCode.CANCELLED,
+            "The refresh of " + table.name() + " was cancelled.",
+            "What it committed stays, and the next refresh goes on from there.");
+      }
+      Jobs.await(ended, POLL);
+      watch.update(observer);
+      if (watch.caughtUp() && !watch.settled() && needsAnother(checkpointedAt)) {
+        checkpointedAt = cluster.checkpoint(job.getJobID()).thenApply(done -> System.nanoTime());
+      }
+    }
+  }
+
+  private static boolean needsAnother(@Nullable CompletableFuture<Long> checkpointedAt) {
+    return checkpointedAt == null
+        || checkpointedAt.isCompletedExceptionally()
+        || (checkpointedAt.isDone()
+            && System.nanoTime() - checkpointedAt.join() > SETTLING.toNanos());
+  }
+
+  /**
+   * Stops without draining, so that open windows stay open. The savepoint has no commit pending,
+   * and so resumes even after the snapshot of our last commit has expired.
+   */
+  private void stop(JobClient job, CompletableFuture<?> ended) {
+    try {
+      job.stopWithSavepoint(false, uri(table.stateFolder()), SavepointFormatType.CANONICAL).join();
+      ended.join();
+    } catch (CompletionException e) {
+      LOG.warn(
+          "{} keeps its last checkpoint, which is committed, instead of a savepoint",
+          table.name(),
+          e);
+    }
+  }
+
+  /** Flink takes what follows the scheme as it stands, and would not undo percent-encoding. */
+  private static String uri(Path path) {
+    return "file://" + path;
+  }
+}

@@ -1,0 +1,97 @@
+package dev.inlet.refresh;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.inlet.catalog.StreamingTable;
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import java.io.BufferedInputStream;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.flink.runtime.checkpoint.Checkpoints;
+import org.apache.flink.util.FileUtils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A checkpoint or savepoint from which a table's job can go on. */
+record ResumePoint(Path folder, long checkpointId) {
+  private static final Logger LOG = LoggerFactory.getLogger(ResumePoint.class);
+  private static final String METADATA = "_metadata";
+
+  /**
+   * Finds the state that agrees with what the table has committed, or nothing if the table has
+   * never run. State ahead of the table is fine, since it holds the commit that is still to make.
+   */
+  static Optional<ResumePoint> find(StreamingTable table) {
+    long committed = table.commits().lastCheckpoint();
+    if (committed < table.confirmedCheckpoint()) {
+      throw refusal(table, "it has lost commits that a refresh made", "snapshots");
+    }
+    Optional<ResumePoint> newest = newest(table);
+    if (newest.map(ResumePoint::checkpointId).orElse(0L) < committed
+        || (newest.isEmpty() && table.commits().records() > 0)) {
+      throw refusal(
+          table,
+          "the state that belongs to its last commit is missing or damaged",
+          "folder " + table.stateFolder());
+    }
+    return newest;
+  }
+
+  /** Deletes all state but the newest. No job of the table may be running. */
+  static void discardOlder(StreamingTable table) {
+    Optional<ResumePoint> newest = newest(table);
+    try (Stream<Path> folders = Files.list(table.stateFolder())) {
+      for (Path folder : folders.filter(Files::isDirectory).toList()) {
+        if (newest.isPresent() && !newest.get().folder().startsWith(folder)) {
+          FileUtils.deleteDirectory(folder.toFile());
+        }
+      }
+    } catch (IOException e) {
+      LOG.warn("Could not delete old state of {}", table.name(), e);
+    }
+  }
+
+  private static Optional<ResumePoint> newest(StreamingTable table) {
+    if (Files.notExists(table.stateFolder())) {
+      return Optional.empty();
+    }
+    try (Stream<Path> files = Files.walk(table.stateFolder(), 3)) {
+      return files
+          .filter(file -> file.endsWith(METADATA))
+          .flatMap(file -> load(file).stream())
+          .max(Comparator.comparingLong(ResumePoint::checkpointId));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Optional<ResumePoint> load(Path metadata) {
+    Path folder = requireNonNull(metadata.getParent());
+    try (DataInputStream in =
+        new DataInputStream(new BufferedInputStream(Files.newInputStream(metadata)))) {
+      return Optional.of(
+          new ResumePoint(
+              folder,
+              Checkpoints.loadCheckpointMetadata(
+                      in, ResumePoint.class.getClassLoader(), folder.toString())
+                  .getCheckpointId()));
+    } catch (IOException | RuntimeException e) {
+      LOG.warn("Ignoring unreadable state in {}", folder, e);
+      return Optional.empty();
+    }
+  }
+
+  private static InletException refusal(StreamingTable table, String why, String toRestore) {
+    return new InletException(
+        ErrorCode.CANNOT_RESUME,
+        table.name() + " can't be refreshed without losing or repeating rows: " + why + ".",
+        "Restore its " + toRestore + " from a backup, or create the table again.");
+  }
+}

@@ -1,0 +1,49 @@
+package dev.inlet.refresh;
+
+import dev.inlet.sources.ReaderStatus;
+import dev.inlet.sources.StatusBoard;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+
+/** Follows what the readers of a job's sources report. */
+final class SourceWatch {
+  private record Reader(StatusBoard board, int subtask) {}
+
+  private final Map<Reader, ReaderStatus> statuses = new LinkedHashMap<>();
+  private final Set<String> told = new HashSet<>();
+
+  void add(StatusBoard board, int parallelism) {
+    for (int subtask = 0; subtask < parallelism; subtask++) {
+      statuses.put(new Reader(board, subtask), ReaderStatus.STARTING);
+    }
+  }
+
+  /** Reads the boards again, and passes on the progress and any new notices. */
+  void update(RefreshObserver observer) {
+    statuses.replaceAll((reader, last) -> reader.board().read(reader.subtask()).orElse(last));
+    Collection<ReaderStatus> all = statuses.values();
+    all.stream()
+        .flatMap(status -> status.notices().stream())
+        .filter(told::add)
+        .forEach(observer::notice);
+    observer.progress(
+        messages(),
+        all.stream().mapToLong(ReaderStatus::remaining).sum(),
+        all.stream().anyMatch(ReaderStatus::remainingIsLowerBound));
+  }
+
+  long messages() {
+    return statuses.values().stream().mapToLong(ReaderStatus::messages).sum();
+  }
+
+  boolean caughtUp() {
+    return statuses.values().stream().allMatch(ReaderStatus::caughtUp);
+  }
+
+  boolean settled() {
+    return statuses.values().stream().allMatch(ReaderStatus::settled);
+  }
+}

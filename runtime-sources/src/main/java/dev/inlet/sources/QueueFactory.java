@@ -1,0 +1,10 @@
+package dev.inlet.sources;
+
+import java.util.function.Consumer;
+import org.apache.flink.table.factories.DynamicTableSourceFactory;
+
+/** The factory of a {@link QueueSource}, for the work that needs no job. */
+public interface QueueFactory extends DynamicTableSourceFactory {
+  /** Removes what a table keeps at the queue, saying so if it can't. */
+  void release(SourceOptions options, String tableId, Consumer<String> notices);
+}

@@ -1,0 +1,21 @@
+package dev.inlet.sources;
+
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.table.data.RowData;
+
+/** A source that can feed a streaming table: it knows when it has caught up, and acknowledges. */
+public interface QueueSource {
+  /** Returns what is read, in words that stay the same when options such as credentials change. */
+  String identity();
+
+  /** Returns the options from which the source's factory would make it again. */
+  Map<String, String> options();
+
+  /** Connects, and returns the start point as of now, in a form that {@link #feeding} takes. */
+  String pinStart();
+
+  /** Connects, and returns the source for one run of a table's job. */
+  Source<RowData, ?, ?> feeding(TableRun run, String pinnedStart, Consumer<String> notices);
+}

@@ -1,0 +1,21 @@
+package dev.inlet.sources;
+
+import java.io.Serializable;
+
+/**
+ * What ties one source to one run of a streaming table's job.
+ *
+ * @param tableId the table's unique id
+ * @param board where the source's readers report
+ * @param commits says what may be acknowledged
+ * @param bounded whether to stop reading at what the queue holds when the run begins
+ */
+public record TableRun(String tableId, StatusBoard board, CommitLog commits, boolean bounded)
+    implements Serializable {
+
+  /** The table's own record of what it has committed. */
+  public interface CommitLog extends Serializable {
+    /** Returns the id of the last checkpoint whose rows are in the table, or 0. */
+    long lastCommitted();
+  }
+}

@@ -1,0 +1,66 @@
+package dev.inlet.sources.pulsar;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.apache.pulsar.client.impl.MessageIdImpl;
+import org.apache.pulsar.common.naming.TopicName;
+
+/**
+ * The durable subscription that keeps a table's unread messages from being deleted. Nothing is read
+ * through it, and it is not the table's position: that is in the checkpoint.
+ */
+final class BacklogHold {
+  private final PulsarConnection connection;
+  private final String subscription;
+  private final Map<String, Position> released = new HashMap<>();
+
+  BacklogHold(PulsarConnection connection, String tableId) {
+    this.connection = connection;
+    subscription = name(tableId);
+  }
+
+  static String name(String tableId) {
+    return "inlet-" + tableId;
+  }
+
+  /** Makes sure that each partition is held, and lets go of what lies before its anchor. */
+  void holdFrom(Collection<PartitionSplit> splits) {
+    Map<String, Position> moved = new LinkedHashMap<>();
+    for (PartitionSplit split : splits) {
+      if (!split.anchor().position().equals(released.get(split.partition()))) {
+        moved.put(split.partition(), split.anchor().position());
+      }
+    }
+    connection.forEach(
+        moved.keySet(),
+        partition ->
+            PulsarConnection.once(
+                connection.hold(partition, subscription),
+                consumer -> releaseBefore(consumer, requireNonNull(moved.get(partition)))));
+    released.putAll(moved);
+  }
+
+  void remove(Collection<String> partitions) {
+    connection.forEach(
+        partitions,
+        partition ->
+            PulsarConnection.once(
+                connection.hold(partition, subscription), EntryConsumer::unsubscribeAsync));
+  }
+
+  /** The anchor itself stays held, so that the next run can find it again. */
+  private static CompletableFuture<Void> releaseBefore(EntryConsumer consumer, Position anchor) {
+    return anchor.equals(Position.BEGINNING)
+        ? CompletableFuture.completedFuture(null)
+        : consumer.acknowledgeCumulativeAsync(
+            new MessageIdImpl(
+                anchor.ledger(),
+                anchor.entry() - 1,
+                TopicName.getPartitionIndex(consumer.getTopic())));
+  }
+}

@@ -1,0 +1,148 @@
+package dev.inlet.sources.pulsar;
+
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.apache.pulsar.client.api.BatchReceivePolicy;
+import org.apache.pulsar.client.api.ConsumerCryptoFailureAction;
+import org.apache.pulsar.client.api.MessageId;
+import org.apache.pulsar.client.api.MessageIdAdv;
+import org.apache.pulsar.client.api.MessagePayloadProcessor;
+import org.apache.pulsar.client.api.Schema;
+import org.apache.pulsar.client.api.SubscriptionInitialPosition;
+import org.apache.pulsar.client.api.SubscriptionMode;
+import org.apache.pulsar.client.impl.ClientCnx;
+import org.apache.pulsar.client.impl.ConsumerImpl;
+import org.apache.pulsar.client.impl.MessageIdImpl;
+import org.apache.pulsar.client.impl.PulsarClientImpl;
+import org.apache.pulsar.client.impl.conf.ConsumerConfigurationData;
+import org.apache.pulsar.common.api.proto.BrokerEntryMetadata;
+import org.apache.pulsar.common.api.proto.MessageMetadata;
+import org.apache.pulsar.common.naming.TopicName;
+import org.apache.pulsar.shade.io.netty.buffer.ByteBuf;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The client's consumer, cut down to the wire: it hands over whole entries, sends permits only when
+ * told to, never creates a topic, and never resubscribes by itself. The public Reader can do none
+ * of these, and loses interleaved chunks when it reconnects.
+ */
+final class EntryConsumer extends ConsumerImpl<byte[]> {
+  // The superclass connects in its constructor, so these must have no initializers.
+  private volatile @Nullable Consumer<Entry> receiver;
+  private volatile boolean superseded;
+
+  private EntryConsumer(
+      PulsarClientImpl client,
+      String partition,
+      ConsumerConfigurationData<byte[]> settings,
+      @Nullable MessageId start) {
+    super(
+        client,
+        partition,
+        settings,
+        client.externalExecutorProvider(),
+        TopicName.getPartitionIndex(partition),
+        /* hasParentConsumer= */ true,
+        /* parentConsumerHasListener= */ false,
+        new CompletableFuture<>(),
+        start,
+        /* startMessageRollbackDurationInSec= */ 0,
+        Schema.BYTES,
+        null,
+        /* createTopicIfDoesNotExist= */ false);
+  }
+
+  /** Opens a consumer that leaves no trace, and whose first entry is the one at {@code start}. */
+  static EntryConsumer reading(PulsarClientImpl client, String partition, MessageId start) {
+    ConsumerConfigurationData<byte[]> settings =
+        settings(partition, "inlet-reader-" + UUID.randomUUID());
+    settings.setSubscriptionMode(SubscriptionMode.NonDurable);
+    return new EntryConsumer(client, partition, settings, start);
+  }
+
+  /** Opens a durable subscription, creating it at the earliest message if it is missing. */
+  static EntryConsumer holding(PulsarClientImpl client, String partition, String subscription) {
+    ConsumerConfigurationData<byte[]> settings = settings(partition, subscription);
+    settings.setSubscriptionInitialPosition(SubscriptionInitialPosition.Earliest);
+    settings.setAckReceiptEnabled(true);
+    return new EntryConsumer(client, partition, settings, null);
+  }
+
+  private static ConsumerConfigurationData<byte[]> settings(String partition, String subscription) {
+    ConsumerConfigurationData<byte[]> settings = new ConsumerConfigurationData<>();
+    settings.getTopicNames().add(partition);
+    settings.setSubscriptionName(subscription);
+    settings.setReceiverQueueSize(1);
+    settings.setAcknowledgementsGroupTimeMicros(0);
+    settings.setBatchReceivePolicy(
+        BatchReceivePolicy.builder().timeout(0, TimeUnit.MILLISECONDS).maxNumMessages(1).build());
+    // Any processor will do: having one is what routes entries to processPayloadByProcessor.
+    settings.setPayloadProcessor(MessagePayloadProcessor.DEFAULT);
+    // The other actions would skip an encrypted message without telling us.
+    settings.setCryptoFailureAction(ConsumerCryptoFailureAction.CONSUME);
+    return settings;
+  }
+
+  CompletableFuture<EntryConsumer> ready() {
+    return subscribeFuture().thenApply(unused -> this);
+  }
+
+  /** Sets who takes the entries, on the client's I/O thread. None come before {@link #request}. */
+  void deliverTo(Consumer<Entry> newReceiver) {
+    receiver = newReceiver;
+  }
+
+  void request(int messages) {
+    increaseAvailablePermits(getClientCnx(), messages);
+  }
+
+  boolean isAlive() {
+    return !superseded && isConnected();
+  }
+
+  /** Asks for the last entry that a reader can be given. */
+  CompletableFuture<Position> end() {
+    return getLastMessageIdsAsync()
+        .thenApply(ids -> Position.endOfEntry((MessageIdAdv) ids.get(0)));
+  }
+
+  /** Closes without waiting; a broker that is gone has dropped the consumer anyway. */
+  void abandon() {
+    receiver = null;
+    Future<?> unused = closeAsync();
+  }
+
+  @Override
+  public CompletableFuture<Void> connectionOpened(ClientCnx connection) {
+    if (subscribeFuture().isDone()) {
+      superseded = true;
+      return CompletableFuture.completedFuture(null);
+    }
+    return super.connectionOpened(connection);
+  }
+
+  @Override
+  protected void processPayloadByProcessor(
+      BrokerEntryMetadata brokerMetadata,
+      MessageMetadata metadata,
+      ByteBuf payload,
+      MessageIdImpl id,
+      Schema<byte[]> schema,
+      int redeliveryCount,
+      List<Long> ackSet,
+      long consumerEpoch) {
+    byte[] data = new byte[payload.readableBytes()];
+    payload.readBytes(data);
+    // The client reuses its metadata object, which reads its strings from the buffer.
+    MessageMetadata copy = new MessageMetadata().copyFrom(metadata);
+    payload.release();
+    Consumer<Entry> target = receiver;
+    if (target != null) {
+      target.accept(new Entry(Position.endOfEntry(id), copy, data));
+    }
+  }
+}

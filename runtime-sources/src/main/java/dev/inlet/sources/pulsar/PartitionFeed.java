@@ -1,0 +1,238 @@
+package dev.inlet.sources.pulsar;
+
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import dev.inlet.sources.Availability;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import org.apache.pulsar.client.impl.MessageIdImpl;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps one partition's entries flowing into a bounded queue, in order and without gaps, across
+ * reconnections. The client's I/O thread fills it, the housekeeper maintains it, the task drains
+ * it.
+ */
+final class PartitionFeed {
+  private static final Logger LOG = LoggerFactory.getLogger(PartitionFeed.class);
+  private static final long END_CHECK_NANOS = Duration.ofSeconds(1).toNanos();
+  private static final long RETRY_NANOS = Duration.ofMillis(500).toNanos();
+
+  /** What the feeds of one reader share. */
+  record Shared(
+      PulsarConnection connection,
+      Availability availability,
+      Duration pollTimeout,
+      LongSupplier bytesPerFeed,
+      Consumer<InletException> onDataLoss) {}
+
+  private final String partition;
+  private final Shared shared;
+  private final boolean bounded;
+  private final Queue<Entry> queue = new ArrayDeque<>();
+  private final Credit credit = new Credit();
+
+  /** The last entry queued, or where the next connection is to start. */
+  private Anchor received;
+
+  private boolean anchorQueued;
+  private @Nullable Position end;
+  private @Nullable EntryConsumer consumer;
+  private boolean subscribed;
+  private boolean expectingAnchor;
+  private boolean wasBehind;
+  private boolean closed;
+  private long nextConnectAt = System.nanoTime();
+  private long nextEndCheckAt = System.nanoTime();
+  private long waitingSince = System.nanoTime();
+  private String lastTrouble = "";
+
+  /** With a {@code fixedEnd}, delivers nothing after it. */
+  PartitionFeed(PartitionSplit split, @Nullable Position fixedEnd, Shared shared) {
+    this.shared = shared;
+    partition = split.partition();
+    received = split.anchor();
+    bounded = fixedEnd != null;
+    end = fixedEnd;
+    // There is no need to fetch the anchor again if nothing after it is wanted.
+    anchorQueued = received.position().equals(split.last());
+  }
+
+  synchronized @Nullable Entry poll() {
+    Entry entry = queue.poll();
+    if (entry != null) {
+      credit.consumed(entry);
+      topUp();
+    }
+    return entry;
+  }
+
+  /** Whether entries are known to exist that the task has not taken yet. */
+  synchronized boolean hasBacklog() {
+    return !queue.isEmpty() || end == null || isMissingEntries();
+  }
+
+  synchronized Position knownEnd() {
+    return end == null ? Position.BEGINNING : end;
+  }
+
+  private boolean isMissingEntries() {
+    return end != null
+        && !end.equals(Position.BEGINNING)
+        && (end.isAfter(received.position()) || (!anchorQueued && end.equals(received.position())));
+  }
+
+  /** Connects if need be, and watches for messages that exist but do not come. */
+  synchronized void maintain() {
+    long now = System.nanoTime();
+    if (closed || (bounded && !isMissingEntries())) {
+      disconnect();
+      return;
+    }
+    if (consumer != null && subscribed && !consumer.isAlive()) {
+      disconnect();
+    }
+    if (consumer == null && now - nextConnectAt >= 0) {
+      connect();
+    }
+    if (consumer != null && subscribed && now - nextEndCheckAt >= 0) {
+      nextEndCheckAt = now + END_CHECK_NANOS;
+      Position expected = knownEnd();
+      Future<?> unused = consumer.end().thenAccept(reported -> onEnd(expected, reported));
+    }
+    if (!queue.isEmpty() || !hasBacklog()) {
+      waitingSince = now;
+    } else if (now - waitingSince > shared.pollTimeout().toNanos()) {
+      throw new InletException(
+          ErrorCode.SOURCE_UNREACHABLE,
+          "The next message of "
+              + partition
+              + " did not arrive within "
+              + shared.pollTimeout().toMillis()
+              + " ms. "
+              + lastTrouble,
+          "Check the broker, or raise pollTimeoutMs.");
+    }
+  }
+
+  synchronized void close() {
+    closed = true;
+    disconnect();
+  }
+
+  private void connect() {
+    Position from = received.position();
+    EntryConsumer opening =
+        shared.connection().read(partition, new MessageIdImpl(from.ledger(), from.entry(), -1));
+    consumer = opening;
+    expectingAnchor = true;
+    opening.deliverTo(entry -> onEntry(opening, entry));
+    Future<?> unused =
+        opening.ready().whenCompleteAsync((ready, failure) -> onOpened(opening, failure));
+  }
+
+  private void disconnect() {
+    EntryConsumer old = consumer;
+    if (old != null) {
+      // Closing takes the consumer's lock, which the I/O thread may hold while it waits for ours.
+      Future<?> unused = CompletableFuture.runAsync(old::abandon);
+    }
+    consumer = null;
+    subscribed = false;
+    credit.connectionLost();
+  }
+
+  private synchronized void onOpened(EntryConsumer opened, @Nullable Throwable failure) {
+    if (!opened.equals(consumer)) {
+      return;
+    }
+    if (failure == null) {
+      subscribed = true;
+      lastTrouble = "";
+      topUp();
+      return;
+    }
+    disconnect();
+    nextConnectAt = System.nanoTime() + RETRY_NANOS;
+    InletException error = shared.connection().explain(partition, failure);
+    lastTrouble = error.problem();
+    if (error.code() == ErrorCode.SOURCE_UNREACHABLE) {
+      LOG.warn("Will retry: {}", lastTrouble);
+    } else if (error.code() == ErrorCode.TOPIC_NOT_FOUND) {
+      lose("the topic no longer exists");
+      skipToWhatRemains();
+    } else {
+      shared.availability().fail(error);
+    }
+  }
+
+  private synchronized void onEnd(Position expected, Position reported) {
+    if (reported.equals(Position.BEGINNING) && expected.isAfter(received.position())) {
+      lose("messages up to " + expected + " were there, and now the partition is empty");
+      skipToWhatRemains();
+    } else if (!bounded && (end == null || reported.isAfter(end))) {
+      end = reported;
+    }
+    shared.availability().wake();
+  }
+
+  private synchronized void onEntry(EntryConsumer from, Entry entry) {
+    if (!from.equals(consumer)) {
+      return;
+    }
+    credit.delivered(entry);
+    waitingSince = System.nanoTime();
+    Position position = entry.position();
+    boolean foundAnchor = expectingAnchor && anchorQueued && !position.isAfter(received.position());
+    if (expectingAnchor) {
+      expectingAnchor = false;
+      if (!received.isContinuedBy(entry)) {
+        lose("that entry is gone, and the oldest one kept is " + position);
+      }
+    } else if (wasBehind && position.ledger() != received.position().ledger()) {
+      // The broker moves a slow reader past trimmed ledgers in silence. Resuming would notice.
+      disconnect();
+      return;
+    }
+    if (bounded && position.isAfter(knownEnd())) {
+      end = Position.BEGINNING;
+    } else if (!anchorQueued || position.isAfter(received.position())) {
+      queue.add(entry);
+      credit.queued(entry);
+      received = received.movedTo(entry);
+      anchorQueued = true;
+    }
+    // Straight after the anchor was found, the next ledger is known to follow it.
+    wasBehind = !foundAnchor && (credit.isExhausted() || isMissingEntries());
+    topUp();
+    shared.availability().wake();
+  }
+
+  private void lose(String evidence) {
+    if (!received.position().equals(Position.BEGINNING) || isMissingEntries()) {
+      shared.onDataLoss().accept(PulsarErrors.dataLoss(partition, received.position(), evidence));
+    }
+  }
+
+  /** After a loss that the user accepts, goes on with whatever the partition holds from now on. */
+  private void skipToWhatRemains() {
+    received = Anchor.NONE;
+    end = Position.BEGINNING;
+    shared.availability().wake();
+  }
+
+  private void topUp() {
+    int more = credit.toRequest(shared.bytesPerFeed().getAsLong());
+    if (more > 0 && consumer != null && subscribed) {
+      credit.requested(more);
+      consumer.request(more);
+    }
+  }
+}

@@ -1,0 +1,137 @@
+package dev.inlet.sources.pulsar;
+
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import dev.inlet.sources.EventClock;
+import java.time.Duration;
+import org.apache.flink.api.connector.source.SourceOutput;
+import org.apache.flink.table.data.RowData;
+import org.apache.pulsar.common.naming.TopicName;
+import org.jspecify.annotations.Nullable;
+
+/** Turns one partition's entries into rows on the task thread, and knows how far it has got. */
+final class PartitionReader {
+  /** A live partition with no backlog stops holding the watermark after this long in silence. */
+  private static final long IDLE_NANOS = Duration.ofSeconds(5).toNanos();
+
+  private final PartitionFeed feed;
+  private final RowMaker rows;
+  private final EventClock.Lane lane;
+  private final boolean bounded;
+  private final int partitionIndex;
+  private final ChunkAssembler chunks = new ChunkAssembler();
+  private volatile PartitionSplit split;
+  private volatile long messages;
+  private volatile long entries;
+  private long lastEntryAt = System.nanoTime();
+
+  PartitionReader(
+      PartitionSplit split, PartitionFeed feed, RowMaker rows, EventClock clock, boolean bounded) {
+    this.split = split;
+    this.feed = feed;
+    this.rows = rows;
+    this.bounded = bounded;
+    partitionIndex = TopicName.getPartitionIndex(split.partition());
+    lane = clock.addLane(this::holdsWatermark);
+  }
+
+  PartitionFeed feed() {
+    return feed;
+  }
+
+  PartitionSplit split() {
+    return split;
+  }
+
+  long messages() {
+    return messages;
+  }
+
+  /**
+   * Estimates the messages left. Only the last ledger's are known, so see {@link #inLastLedger}.
+   */
+  long remaining() {
+    Position end = feed.knownEnd();
+    long entriesLeft = end.entry() - (inLastLedger() ? split.last().entry() : -1);
+    return Math.max(0, entriesLeft) * Math.max(1, messages) / Math.max(1, entries);
+  }
+
+  boolean inLastLedger() {
+    return split.last().ledger() >= feed.knownEnd().ledger();
+  }
+
+  /** Emits all the messages of the next entry, and returns that entry if there was one. */
+  @Nullable Entry emitNext(SourceOutput<RowData> output) {
+    Entry entry = feed.poll();
+    if (entry == null) {
+      return null;
+    }
+    PartitionSplit before = split;
+    if (entry.metadata().getEncryptionKeysCount() > 0) {
+      throw unreadable(entry, "it is encrypted, which Inlet does not support", null);
+    }
+    if (!entry.isChunk()) {
+      emit(entry, null, output);
+    } else {
+      ChunkAssembler.Joined joined = chunks.add(entry);
+      if (joined != null) {
+        emit(joined.entry(), joined.firstChunk(), output);
+      }
+    }
+    Position open = chunks.oldestOpen(entry);
+    Anchor anchor = before.anchor().movedTo(entry);
+    split =
+        new PartitionSplit(
+            before.partition(),
+            entry.position().isAfter(before.last()) ? entry.position() : before.last(),
+            open == null ? anchor : new Anchor(open, "", anchor.sequence()),
+            before.notBefore());
+    entries = entries + 1;
+    lastEntryAt = System.nanoTime();
+    return entry;
+  }
+
+  private void emit(Entry entry, @Nullable Position firstChunk, SourceOutput<RowData> output) {
+    Position last = split.last();
+    long publishTime = entry.metadata().getPublishTime();
+    if (!entry.position().isAfter(last) || publishTime < split.notBefore()) {
+      return;
+    }
+    int doneThrough = entry.position().inSameEntry(last) ? last.index() : -1;
+    MessageCursor message = new MessageCursor(split.partition(), partitionIndex, entry, firstChunk);
+    int emitted = 0;
+    while (advance(message, entry)) {
+      if (message.index() > doneThrough) {
+        lane.emit(rows.make(message), publishTime, output);
+        emitted++;
+      }
+    }
+    messages = messages + emitted;
+  }
+
+  private boolean advance(MessageCursor message, Entry entry) {
+    try {
+      return message.next();
+    } catch (IndexOutOfBoundsException e) {
+      throw unreadable(entry, "it is not a well-formed batch", e);
+    }
+  }
+
+  private InletException unreadable(Entry entry, String why, @Nullable Throwable cause) {
+    return new InletException(
+        ErrorCode.BAD_MESSAGE,
+        "The entry "
+            + entry.position()
+            + " of "
+            + split.partition()
+            + " can't be read: "
+            + why
+            + ".",
+        "Start after it, or have the producer write it again.",
+        cause);
+  }
+
+  private boolean holdsWatermark() {
+    return feed.hasBacklog() || (!bounded && System.nanoTime() - lastEntryAt < IDLE_NANOS);
+  }
+}

@@ -1,0 +1,34 @@
+package dev.inlet.sources.pulsar;
+
+import java.util.Arrays;
+import java.util.Optional;
+import org.apache.flink.table.api.DataTypes;
+import org.apache.flink.table.types.DataType;
+
+/** The columns that every Pulsar message has beside its payload. */
+public enum PulsarColumn {
+  KEY("__key", DataTypes.STRING().notNull()),
+  TOPIC("__topic", DataTypes.STRING().notNull()),
+  MESSAGE_ID("__messageId", DataTypes.BYTES().notNull()),
+  PUBLISH_TIME("__publishTime", DataTypes.TIMESTAMP_LTZ(3).notNull()),
+  EVENT_TIME("__eventTime", DataTypes.TIMESTAMP_LTZ(3).notNull()),
+  PROPERTIES("__messageProperties", DataTypes.MAP(DataTypes.STRING(), DataTypes.STRING()));
+
+  private final String columnName;
+
+  @SuppressWarnings("ImmutableEnumChecker") // A DataType is immutable, but not marked so.
+  private final DataType type;
+
+  PulsarColumn(String columnName, DataType type) {
+    this.columnName = columnName;
+    this.type = type;
+  }
+
+  static Optional<PulsarColumn> named(String name) {
+    return Arrays.stream(values()).filter(column -> column.columnName.equals(name)).findFirst();
+  }
+
+  DataTypes.Field field() {
+    return DataTypes.FIELD(columnName, type);
+  }
+}

@@ -1,0 +1,63 @@
+package dev.inlet.sources.pulsar;
+
+import dev.inlet.errors.Causes;
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import dev.inlet.sources.Secrets;
+import dev.inlet.sources.SourceOptions;
+import java.util.concurrent.TimeoutException;
+import org.apache.pulsar.client.api.PulsarClientException;
+
+/** Says what the Pulsar client's exceptions mean for the user. */
+final class PulsarErrors {
+  private PulsarErrors() {}
+
+  static InletException badSettings(Exception failure) {
+    return new InletException(
+        ErrorCode.INVALID_ARGUMENT,
+        "The Pulsar client refused its settings: " + Secrets.scrub(Causes.rootMessage(failure)),
+        "Check serviceUrl and the authentication arguments.");
+  }
+
+  static InletException explain(SourceOptions options, String topic, Throwable failure) {
+    String service = Secrets.scrub(options.get(PulsarOptions.SERVICE_URL));
+    String detail = Secrets.scrub(Causes.rootMessage(failure));
+    if (is(failure, PulsarClientException.TopicDoesNotExistException.class)
+        || is(failure, PulsarClientException.NotFoundException.class)) {
+      return new InletException(
+          ErrorCode.TOPIC_NOT_FOUND,
+          "The topic " + topic + " does not exist at " + service + ".",
+          "Check its spelling, or create it first: Inlet never creates a topic.",
+          failure);
+    }
+    if (is(failure, PulsarClientException.AuthenticationException.class)
+        || is(failure, PulsarClientException.AuthorizationException.class)
+        || is(failure, PulsarClientException.NotAllowedException.class)) {
+      return new InletException(
+          ErrorCode.SOURCE_FAILED,
+          "Pulsar at " + service + " refused to serve " + topic + ": " + detail,
+          "Check the credentials, and that their role may consume the topic.");
+    }
+    return new InletException(
+        ErrorCode.SOURCE_UNREACHABLE,
+        "Could not reach Pulsar at "
+            + service
+            + " for "
+            + topic
+            + ": "
+            + (is(failure, TimeoutException.class) ? "no answer in time" : detail),
+        "Check serviceUrl, and that the broker is running.",
+        failure);
+  }
+
+  static InletException dataLoss(String partition, Position last, String evidence) {
+    return new InletException(
+        ErrorCode.DATA_LOSS,
+        "Messages of " + partition + " after position " + last + " may be lost: " + evidence + ".",
+        "The topic was trimmed before it was read, or deleted and created again.");
+  }
+
+  private static boolean is(Throwable failure, Class<? extends Throwable> type) {
+    return Causes.find(failure, type).isPresent();
+  }
+}

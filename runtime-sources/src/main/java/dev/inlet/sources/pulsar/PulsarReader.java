@@ -1,0 +1,193 @@
+package dev.inlet.sources.pulsar;
+
+import dev.inlet.errors.InletException;
+import dev.inlet.sources.Acknowledgements;
+import dev.inlet.sources.AssignmentComplete;
+import dev.inlet.sources.Availability;
+import dev.inlet.sources.EventClock;
+import dev.inlet.sources.Housekeeper;
+import dev.inlet.sources.ReaderStatus;
+import dev.inlet.sources.StatusReporter;
+import dev.inlet.sources.TableRun;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.SourceEvent;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.core.io.InputStatus;
+import org.apache.flink.table.data.RowData;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Reads the partitions that one subtask was given. */
+final class PulsarReader implements SourceReader<RowData, PartitionSplit> {
+  private static final Logger LOG = LoggerFactory.getLogger(PulsarReader.class);
+  private static final long BUFFER_BYTES = 16 << 20;
+  private static final long MIN_BYTES_PER_PARTITION = 128 << 10;
+
+  /** Enough to make a call worth its overhead, and few enough to let checkpoints through. */
+  private static final int MESSAGES_PER_POLL = 1000;
+
+  private final PulsarPlan plan;
+  private final SourceReaderContext context;
+  private final Availability availability = new Availability();
+  private final Housekeeper housekeeper = new Housekeeper("inlet-pulsar-reader", availability);
+  private final Housekeeper acknowledger = new Housekeeper("inlet-pulsar-hold", availability);
+  private final List<PartitionReader> partitions = new CopyOnWriteArrayList<>();
+  private final PartitionFeed.Shared shared;
+  private final RowMaker rows;
+  private final EventClock clock;
+  private final Acknowledgements<List<PartitionSplit>> acknowledgements;
+  private final StatusReporter reporter;
+  private int nextPartition;
+  private boolean assigned;
+  private volatile boolean caughtUp;
+
+  PulsarReader(PulsarPlan plan, SourceReaderContext context) {
+    this.plan = plan;
+    this.context = context;
+    TableRun run = plan.run();
+    shared =
+        new PartitionFeed.Shared(
+            new PulsarConnection(plan.options()),
+            availability,
+            Duration.ofMillis(plan.options().get(PulsarOptions.POLL_TIMEOUT_MS)),
+            () -> Math.max(MIN_BYTES_PER_PARTITION, BUFFER_BYTES / Math.max(1, partitions.size())),
+            availability::fail);
+    rows = new RowMaker(plan.produced());
+    clock = new EventClock(plan.watermarks(), context.metricGroup());
+    acknowledgements = new Acknowledgements<>(run);
+    reporter = new StatusReporter(run == null ? null : run.board(), context.getIndexOfSubtask());
+  }
+
+  @Override
+  public void start() {
+    context.metricGroup().setPendingRecordsGauge(this::remaining);
+    housekeeper.repeat(this::keepHouse);
+    TableRun run = plan.run();
+    BacklogHold hold = run == null ? null : new BacklogHold(shared.connection(), run.tableId());
+    acknowledger.repeat(() -> acknowledgements.flush(covered -> acknowledge(hold, covered)));
+  }
+
+  private void keepHouse() throws IOException {
+    partitions.forEach(partition -> partition.feed().maintain());
+    if (plan.watermarks() != null) {
+      // Partitions go idle by the clock.
+      availability.wake();
+    }
+    // Read first: the counts must be final when this is true.
+    boolean done = caughtUp;
+    reporter.report(
+        new ReaderStatus(
+            partitions.stream().mapToLong(PartitionReader::messages).sum(),
+            remaining(),
+            !partitions.stream().allMatch(PartitionReader::inLastLedger),
+            done,
+            done && acknowledgements.settled(),
+            reporter.notices()));
+  }
+
+  private long remaining() {
+    return partitions.stream().mapToLong(PartitionReader::remaining).sum();
+  }
+
+  private void acknowledge(@Nullable BacklogHold hold, List<List<PartitionSplit>> covered) {
+    try {
+      if (hold != null) {
+        hold.holdFrom(covered.get(covered.size() - 1));
+      }
+    } catch (InletException e) {
+      // Holding too much does no harm to the table, and the next commit tries again.
+      reporter.warn("The table's subscription was not advanced: " + e.problem());
+    }
+  }
+
+  @Override
+  public InputStatus pollNext(ReaderOutput<RowData> output) {
+    availability.reset();
+    int emitted = 0;
+    int emptyInARow = 0;
+    while (emitted < MESSAGES_PER_POLL && emptyInARow < partitions.size()) {
+      nextPartition = (nextPartition + 1) % partitions.size();
+      Entry entry = partitions.get(nextPartition).emitNext(output);
+      emptyInARow = entry == null ? emptyInARow + 1 : 0;
+      if (entry != null) {
+        emitted += entry.messageCount();
+        context.metricGroup().getIOMetricGroup().getNumBytesInCounter().inc(entry.data().length);
+      }
+    }
+    // A loss that was found meanwhile must fail the task before a checkpoint can move past it.
+    availability.throwIfFailed();
+    if (emitted >= MESSAGES_PER_POLL) {
+      advanceClock(output);
+      return InputStatus.MORE_AVAILABLE;
+    }
+    boolean drained =
+        assigned
+            && plan.bounded()
+            && partitions.stream().noneMatch(partition -> partition.feed().hasBacklog());
+    availability.throwIfFailed();
+    advanceClock(output);
+    caughtUp = drained;
+    return InputStatus.NOTHING_AVAILABLE;
+  }
+
+  private void advanceClock(ReaderOutput<RowData> output) {
+    if (assigned) {
+      clock.advance(output);
+    }
+  }
+
+  @Override
+  public CompletableFuture<@Nullable Void> isAvailable() {
+    return availability.future();
+  }
+
+  @Override
+  public void addSplits(List<PartitionSplit> splits) {
+    for (PartitionSplit split : splits) {
+      Position end =
+          plan.bounded() ? plan.ends().getOrDefault(split.partition(), Position.BEGINNING) : null;
+      PartitionFeed feed = new PartitionFeed(split, end, shared);
+      partitions.add(new PartitionReader(split, feed, rows, clock, plan.bounded()));
+    }
+    LOG.info("Reading {}", splits);
+    availability.wake();
+  }
+
+  @Override
+  public void handleSourceEvents(SourceEvent event) {
+    assigned |= event instanceof AssignmentComplete;
+    availability.wake();
+  }
+
+  @Override
+  public void notifyNoMoreSplits() {
+    // A topic has no end, so the enumerator never says this.
+  }
+
+  @Override
+  public List<PartitionSplit> snapshotState(long checkpointId) {
+    List<PartitionSplit> splits = partitions.stream().map(PartitionReader::split).toList();
+    acknowledgements.checkpointTaken(checkpointId, splits, caughtUp);
+    return splits;
+  }
+
+  @Override
+  public void notifyCheckpointComplete(long checkpointId) {
+    acknowledgements.checkpointCompleted(checkpointId);
+  }
+
+  @Override
+  public void close() {
+    housekeeper.close();
+    acknowledger.close();
+    partitions.forEach(partition -> partition.feed().close());
+    shared.connection().close();
+  }
+}

@@ -1,0 +1,66 @@
+package dev.inlet.sources.pulsar;
+
+import dev.inlet.sources.SourceOptions;
+import java.util.Map;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.table.connector.ChangelogMode;
+import org.apache.flink.table.connector.source.DynamicTableSource;
+import org.apache.flink.table.connector.source.ScanTableSource;
+import org.apache.flink.table.connector.source.SourceProvider;
+import org.apache.flink.table.connector.source.abilities.SupportsProjectionPushDown;
+import org.apache.flink.table.connector.source.abilities.SupportsWatermarkPushDown;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.logical.RowType;
+import org.jspecify.annotations.Nullable;
+
+/** The planner's view of the Pulsar source: it takes a projection and a watermark. */
+final class PulsarTableSource
+    implements ScanTableSource, SupportsProjectionPushDown, SupportsWatermarkPushDown {
+  private final SourceOptions options;
+  private RowType produced;
+  private @Nullable WatermarkStrategy<RowData> watermarks;
+
+  PulsarTableSource(
+      SourceOptions options, RowType produced, @Nullable WatermarkStrategy<RowData> watermarks) {
+    this.options = options;
+    this.produced = produced;
+    this.watermarks = watermarks;
+  }
+
+  @Override
+  public ChangelogMode getChangelogMode() {
+    return ChangelogMode.insertOnly();
+  }
+
+  @Override
+  public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
+    return SourceProvider.of(
+        new PulsarSource(new PulsarPlan(options, produced, watermarks, null, null, Map.of())));
+  }
+
+  @Override
+  public boolean supportsNestedProjection() {
+    return false;
+  }
+
+  @Override
+  public void applyProjection(int[][] fields, DataType producedType) {
+    produced = (RowType) producedType.getLogicalType();
+  }
+
+  @Override
+  public void applyWatermark(WatermarkStrategy<RowData> strategy) {
+    watermarks = strategy;
+  }
+
+  @Override
+  public DynamicTableSource copy() {
+    return new PulsarTableSource(options, produced, watermarks);
+  }
+
+  @Override
+  public String asSummaryString() {
+    return "Pulsar";
+  }
+}

@@ -1,0 +1,10 @@
+package dev.inlet.session;
+
+/** Hears what a session has to say beside its results. It is called on the statement's thread. */
+public interface SessionListener {
+  /** Receives a sentence or two for the user, such as what a refresh did. */
+  default void onNotice(String text) {}
+
+  /** Receives a running refresh's progress, many times a second. */
+  default void onProgress(Progress progress) {}
+}

@@ -1,0 +1,35 @@
+package dev.inlet.session;
+
+import dev.inlet.parser.Scripts;
+import dev.inlet.session.internal.SourceText;
+import java.util.List;
+
+/**
+ * One statement, and where it stands in its script, so that errors can point there.
+ *
+ * @param text the statement, without its semicolon
+ * @param line the script's line on which it begins, from 1
+ * @param column the column at which it begins, from 1
+ * @param terminated whether a semicolon followed it
+ */
+public record Statement(String text, int line, int column, boolean terminated) {
+  /** Returns the statements of a script, whose first line has the number {@code firstLine}. */
+  public static List<Statement> split(String script, int firstLine) {
+    SourceText source = new SourceText(script);
+    return Scripts.split(script).stream()
+        .map(
+            extent ->
+                new Statement(
+                    script.substring(extent.start(), extent.end()),
+                    firstLine - 1 + source.lineOf(extent.start()),
+                    source.columnOf(extent.start()),
+                    extent.terminated()))
+        .toList();
+  }
+
+  /** Leaves the text out, since it may hold secrets. */
+  @Override
+  public String toString() {
+    return "statement at line " + line;
+  }
+}

@@ -1,0 +1,117 @@
+package dev.inlet.session.internal;
+
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import dev.inlet.functions.PlannerExtension;
+import dev.inlet.refresh.PlannedJob;
+import java.util.List;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.DeploymentOptions;
+import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.table.api.TableConfig;
+import org.apache.flink.table.api.internal.TableEnvironmentImpl;
+import org.apache.flink.table.delegation.Executor;
+import org.apache.flink.table.factories.PlannerFactoryUtil;
+import org.apache.flink.table.operations.ModifyOperation;
+import org.apache.flink.table.operations.Operation;
+import org.apache.flink.table.planner.delegation.DefaultExecutor;
+import org.apache.flink.table.planner.delegation.PlannerBase;
+import org.apache.flink.table.planner.operations.SqlNodeToOperationConversion;
+import org.apache.flink.util.function.FunctionUtils;
+
+/** A table environment for one statement, since a Flink planner is fixed to batch or streaming. */
+final class Environment extends TableEnvironmentImpl {
+  private final PlannerExtension extension;
+
+  private Environment(
+      Workspace workspace,
+      TableConfig config,
+      Executor executor,
+      PlannerExtension extension,
+      boolean streaming) {
+    super(
+        workspace.catalogs,
+        workspace.modules,
+        workspace.resources,
+        config,
+        executor,
+        workspace.functions,
+        PlannerFactoryUtil.createPlanner(
+            executor,
+            config,
+            workspace.resources.getUserClassLoader(),
+            workspace.modules,
+            workspace.catalogs,
+            workspace.functions),
+        streaming);
+    this.extension = extension;
+  }
+
+  static Environment create(
+      Workspace workspace, RuntimeExecutionMode mode, Configuration overrides) {
+    Configuration settings = workspace.settings.effective();
+    settings.addAll(overrides);
+    settings.set(ExecutionOptions.RUNTIME_MODE, mode);
+    settings.set(DeploymentOptions.TARGET, SessionExecutors.NAME);
+    if (mode == RuntimeExecutionMode.BATCH) {
+      settings.removeConfig(CheckpointingOptions.CHECKPOINTING_INTERVAL);
+    }
+    PlannerExtension extension = new PlannerExtension();
+    TableConfig config = TableConfig.getDefault();
+    config.addConfiguration(settings);
+    config.setPlannerConfig(extension.config());
+    Executor executor =
+        new DefaultExecutor(
+            new StreamExecutionEnvironment(
+                new SessionExecutors(workspace.cluster),
+                settings,
+                workspace.resources.getUserClassLoader()));
+    return new Environment(
+        workspace, config, executor, extension, mode == RuntimeExecutionMode.STREAMING);
+  }
+
+  /** Validates a statement of Flink's own. */
+  Operation operation(SqlNode statement) {
+    return SqlNodeToOperationConversion.convert(
+            ((PlannerBase) planner).createFlinkPlanner(), getCatalogManager(), statement)
+        .orElseThrow(
+            () ->
+                new InletException(
+                    ErrorCode.UNSUPPORTED,
+                    "Flink does not support this statement.",
+                    "Rewrite it."));
+  }
+
+  boolean lastQueryUpdates() {
+    return extension.lastQueryUpdates();
+  }
+
+  PlannedJob plan(ModifyOperation operation) {
+    List<Transformation<?>> sinks = translate(List.of(operation));
+    return new PlannedJob() {
+      @Override
+      public List<Transformation<?>> sinks() {
+        return sinks;
+      }
+
+      @Override
+      public StreamGraph toGraph(Configuration settings) {
+        tableConfig.addConfiguration(settings);
+        resourceManager.addJarConfiguration(tableConfig);
+        return (StreamGraph) execEnv.createPipeline(sinks, tableConfig.getConfiguration(), "inlet");
+      }
+
+      @Override
+      public JobClient submit(StreamGraph graph) {
+        return FunctionUtils.uncheckedSupplier(() -> execEnv.executeAsync(graph)).get();
+      }
+    };
+  }
+}

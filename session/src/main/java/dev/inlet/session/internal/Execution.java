@@ -1,0 +1,74 @@
+package dev.inlet.session.internal;
+
+import dev.inlet.catalog.TableName;
+import dev.inlet.errors.InletException;
+import dev.inlet.refresh.RefreshObserver;
+import dev.inlet.session.Progress;
+import dev.inlet.session.SessionListener;
+import dev.inlet.session.Statement;
+import dev.inlet.sources.Secrets;
+import java.time.Duration;
+import java.util.function.Supplier;
+
+/** One statement on its way: what it says, who listens, and whether it has been cancelled. */
+public final class Execution {
+  private final Statement statement;
+  private final SessionListener listener;
+  private volatile boolean cancelled;
+
+  public Execution(Statement statement, SessionListener listener) {
+    this.statement = statement;
+    this.listener = listener;
+  }
+
+  String sql() {
+    return statement.text();
+  }
+
+  public void cancel() {
+    cancelled = true;
+  }
+
+  boolean isCancelled() {
+    return cancelled;
+  }
+
+  void notice(String text) {
+    listener.onNotice(Secrets.scrub(text));
+  }
+
+  public <T> T reportingErrors(Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (Exception | StackOverflowError | AssertionError | LinkageError e) {
+      // Exception, since Flink's Scala code throws checked ones unannounced.
+      throw explain(e);
+    }
+  }
+
+  InletException explain(Throwable failure) {
+    return ErrorReports.explain(failure, statement);
+  }
+
+  RefreshObserver observing(TableName table) {
+    long start = System.nanoTime();
+    return new RefreshObserver() {
+      @Override
+      public void notice(String text) {
+        Execution.this.notice(text);
+      }
+
+      @Override
+      public void progress(long messages, long remaining, boolean remainingIsLowerBound) {
+        Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
+        listener.onProgress(
+            new Progress(table.toString(), messages, remaining, remainingIsLowerBound, elapsed));
+      }
+
+      @Override
+      public boolean isCancelled() {
+        return cancelled;
+      }
+    };
+  }
+}

@@ -1,0 +1,130 @@
+package dev.inlet.session.internal;
+
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import dev.inlet.refresh.Jobs;
+import dev.inlet.session.StatementResult;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.TimeUnit;
+import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.table.catalog.Column;
+import org.apache.flink.types.Row;
+import org.apache.flink.types.RowKind;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of a running query. A thread fetches them, so that waiting for rows can be cancelled.
+ */
+final class QueryResult implements StatementResult {
+  private static final int BUFFERED_ROWS = 2048;
+  private static final long POLL_MILLIS = 50;
+
+  /** How a query behaves: whether it reads a stream, changes its rows, and ends at a row count. */
+  record Traits(boolean live, boolean updating, OptionalLong limit) {}
+
+  private final List<Column> columns;
+  private final JobClient job;
+  private final Traits traits;
+  private final Execution execution;
+  private final BlockingQueue<Row> buffer = new ArrayBlockingQueue<>(BUFFERED_ROWS);
+  private final Thread fetcher;
+  private volatile boolean exhausted;
+  private volatile boolean closed;
+  private volatile @Nullable Throwable failure;
+
+  QueryResult(
+      List<Column> columns, JobClient job, Iterator<Row> rows, Traits traits, Execution execution) {
+    this.columns = columns;
+    this.job = job;
+    this.traits = traits;
+    this.execution = execution;
+    fetcher = new Thread(() -> fetch(rows), "inlet-rows");
+    fetcher.setDaemon(true);
+    fetcher.start();
+  }
+
+  private void fetch(Iterator<Row> rows) {
+    // Flink's LIMIT only drops later rows, and would leave the job running for ever.
+    long limit = traits.live() ? traits.limit().orElse(Long.MAX_VALUE) : Long.MAX_VALUE;
+    long present = 0;
+    try {
+      while (!closed && present < limit && rows.hasNext()) {
+        Row row = rows.next();
+        present += row.getKind() == RowKind.INSERT ? 1 : row.getKind() == RowKind.DELETE ? -1 : 0;
+        buffer.put(row);
+      }
+    } catch (Throwable t) {
+      failure = t;
+    } finally {
+      exhausted = true;
+    }
+  }
+
+  @Override
+  public List<Column> columns() {
+    return columns;
+  }
+
+  @Override
+  public boolean isUpdating() {
+    return traits.updating();
+  }
+
+  @Override
+  public boolean isLive() {
+    return traits.live();
+  }
+
+  @Override
+  public List<Row> nextRows() {
+    List<Row> rows = new ArrayList<>();
+    try {
+      while (rows.isEmpty()
+          && !closed
+          && !execution.isCancelled()
+          && !(exhausted && buffer.isEmpty())) {
+        Row row = buffer.poll(exhausted ? 0 : POLL_MILLIS, TimeUnit.MILLISECONDS);
+        // Rows come in bursts; a moment's patience keeps one together.
+        while (row != null) {
+          rows.add(row);
+          row = rows.size() < BUFFERED_ROWS ? buffer.poll(2, TimeUnit.MILLISECONDS) : null;
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      execution.cancel();
+    }
+    if (rows.isEmpty()) {
+      end();
+    }
+    return rows;
+  }
+
+  private void end() {
+    Throwable cause = closed ? null : failure;
+    boolean cutShort = !closed && !exhausted && !traits.live();
+    close();
+    if (cause != null) {
+      throw execution.explain(cause);
+    }
+    if (cutShort) {
+      throw execution.explain(
+          new InletException(
+              ErrorCode.CANCELLED,
+              "The query was cancelled before its last row.",
+              "Run it again."));
+    }
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    fetcher.interrupt();
+    Jobs.cancelAndWait(job);
+  }
+}

@@ -1,0 +1,67 @@
+package dev.inlet.session.internal;
+
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import dev.inlet.parser.SecretLiteral;
+import dev.inlet.session.StatementResult;
+import dev.inlet.sources.Secrets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeMap;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.flink.sql.parser.ddl.SqlReset;
+import org.apache.flink.sql.parser.ddl.SqlSet;
+import org.apache.flink.table.api.DataTypes;
+import org.apache.flink.table.catalog.Column;
+import org.apache.flink.table.operations.Operation;
+import org.apache.flink.table.operations.command.ResetOperation;
+import org.apache.flink.table.operations.command.SetOperation;
+import org.apache.flink.types.Row;
+
+/** SET and RESET, in their quoted form and in the bare one that Flink reads apart. */
+final class SettingStatements {
+  private final Settings settings;
+
+  SettingStatements(Settings settings) {
+    this.settings = settings;
+  }
+
+  StatementResult run(SqlNode statement) {
+    if (statement instanceof SqlSet set) {
+      return run(
+          set.getKey() == null
+              ? new SetOperation()
+              : new SetOperation(set.getKeyString(), set.getValueString()));
+    }
+    return run(new ResetOperation(((SqlReset) statement).getKeyString()));
+  }
+
+  StatementResult run(Operation command) {
+    if (command instanceof ResetOperation reset) {
+      reset.getKey().ifPresentOrElse(settings::reset, settings::resetAll);
+    } else if (!(command instanceof SetOperation set)) {
+      throw new InletException(
+          ErrorCode.UNSUPPORTED,
+          command.asSummaryString() + " is a command of Flink's own client.",
+          "Leave it out.");
+    } else if (set.getKey().isEmpty()) {
+      return list();
+    } else {
+      settings.set(set.getKey().get().strip(), set.getValue().orElseThrow().strip());
+    }
+    return ListedResult.none();
+  }
+
+  private StatementResult list() {
+    List<Row> rows = new ArrayList<>();
+    new TreeMap<>(settings.chosen().toMap())
+        .forEach(
+            (key, value) ->
+                rows.add(Row.of(key, SecretLiteral.isSecretName(key) ? Secrets.MASK : value)));
+    return new ListedResult(
+        List.of(
+            Column.physical("key", DataTypes.STRING()),
+            Column.physical("value", DataTypes.STRING())),
+        rows);
+  }
+}

@@ -1,0 +1,85 @@
+package dev.inlet.session.internal;
+
+import dev.inlet.refresh.LocalCluster;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.table.api.TableConfig;
+
+/** A session's Flink options: Inlet's defaults, then those it was opened with, then SET. */
+final class Settings {
+  private final Configuration initial;
+  private Configuration chosen;
+
+  Settings(Configuration initial) {
+    this.initial = new Configuration(initial);
+    chosen = new Configuration(initial);
+  }
+
+  private static Configuration defaults() {
+    Configuration defaults = LocalCluster.loopbackSettings();
+    defaults.set(CoreOptions.DEFAULT_PARALLELISM, 1);
+    defaults.set(PipelineOptions.OBJECT_REUSE, true);
+    defaults.set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofSeconds(5));
+    // Flink would retry for ever. Paimon needs one restart, after it makes a commit at restore.
+    defaults.set(RestartStrategyOptions.RESTART_STRATEGY, "failure-rate");
+    defaults.set(RestartStrategyOptions.RESTART_STRATEGY_FAILURE_RATE_MAX_FAILURES_PER_INTERVAL, 2);
+    defaults.set(
+        RestartStrategyOptions.RESTART_STRATEGY_FAILURE_RATE_FAILURE_RATE_INTERVAL,
+        Duration.ofMinutes(10));
+    defaults.set(
+        RestartStrategyOptions.RESTART_STRATEGY_FAILURE_RATE_DELAY, Duration.ofMillis(100));
+    return defaults;
+  }
+
+  /** Returns what the user has set. */
+  Configuration chosen() {
+    return new Configuration(chosen);
+  }
+
+  Configuration effective() {
+    Configuration effective = defaults();
+    effective.addAll(chosen);
+    return effective;
+  }
+
+  /** Returns the mode that the user has set, if any. */
+  Optional<RuntimeExecutionMode> mode() {
+    return chosen
+        .getOptional(ExecutionOptions.RUNTIME_MODE)
+        .filter(mode -> mode != RuntimeExecutionMode.AUTOMATIC);
+  }
+
+  void set(String key, String value) {
+    // A bad value for one of these would fail every later statement, RESET included.
+    Configuration trial = Configuration.fromMap(Map.of(key, value));
+    trial.get(ExecutionOptions.RUNTIME_MODE);
+    timeZone(trial);
+    chosen.setString(key, value);
+  }
+
+  void reset(String key) {
+    chosen.removeKey(key);
+    if (initial.containsKey(key)) {
+      chosen.setString(key, initial.getString(key, ""));
+    }
+  }
+
+  void resetAll() {
+    chosen = new Configuration(initial);
+  }
+
+  static ZoneId timeZone(Configuration settings) {
+    TableConfig config = TableConfig.getDefault();
+    config.addConfiguration(settings);
+    return config.getLocalTimeZone();
+  }
+}

@@ -1,0 +1,141 @@
+package dev.inlet.session.internal;
+
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import dev.inlet.functions.QueryShape;
+import dev.inlet.functions.ReadFunctions;
+import dev.inlet.parser.SecretLiteral;
+import dev.inlet.parser.SqlCreateStreamingTable;
+import dev.inlet.parser.SqlRefreshStreamingTable;
+import dev.inlet.session.StatementResult;
+import dev.inlet.sources.Secrets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.sql.parser.ddl.SqlAnalyzeTable;
+import org.apache.flink.sql.parser.ddl.SqlReset;
+import org.apache.flink.sql.parser.ddl.SqlSet;
+import org.apache.flink.sql.parser.dml.SqlBeginStatementSet;
+import org.apache.flink.sql.parser.dml.SqlEndStatementSet;
+import org.apache.flink.sql.parser.dml.SqlTruncateTable;
+import org.apache.flink.table.operations.ExplainOperation;
+import org.apache.flink.table.operations.ModifyOperation;
+import org.apache.flink.table.operations.Operation;
+import org.apache.flink.table.operations.QueryOperation;
+import org.apache.flink.table.operations.StatementSetOperation;
+import org.apache.flink.table.planner.parse.ExtendedParser;
+import org.jspecify.annotations.Nullable;
+
+/** Parses a statement, chooses batch or streaming for it, and hands it to what runs its kind. */
+public final class StatementRunner {
+  private final Workspace workspace;
+  private final StreamingTables tables;
+
+  /** The inserts since BEGIN STATEMENT SET, if one is open. */
+  private @Nullable List<String> statementSet;
+
+  public StatementRunner(Workspace workspace, StreamingTables tables) {
+    this.workspace = workspace;
+    this.tables = tables;
+  }
+
+  public StatementResult run(Execution execution) {
+    String sql = execution.sql();
+    SecretLiteral.findIn(sql).forEach(literal -> Secrets.remember(literal.value()));
+    Optional<Operation> command = ExtendedParser.INSTANCE.parse(sql);
+    if (command.isPresent()) {
+      return new SettingStatements(workspace.settings).run(command.get());
+    }
+    SqlNode statement = ReadFunctions.DIALECT.parse(sql);
+    if (statementSet != null || statement instanceof SqlBeginStatementSet) {
+      return collectStatementSet(statement, execution);
+    }
+    if (statement instanceof SqlCreateStreamingTable create) {
+      tables.create(create, workspace, execution);
+    } else if (statement instanceof SqlRefreshStreamingTable refresh) {
+      tables.refresh(refresh, workspace, execution);
+    } else if (statement instanceof SqlSet || statement instanceof SqlReset) {
+      return new SettingStatements(workspace.settings).run(statement);
+    } else {
+      return runFlinkStatement(sql, statement, execution);
+    }
+    return ListedResult.none();
+  }
+
+  private StatementResult collectStatementSet(SqlNode statement, Execution execution) {
+    List<String> inserts = statementSet;
+    statementSet = null;
+    if (inserts == null) {
+      statementSet = new ArrayList<>();
+    } else if (statement.getKind() == SqlKind.INSERT) {
+      inserts.add(execution.sql() + "\n;\n");
+      statementSet = inserts;
+    } else if (statement instanceof SqlEndStatementSet) {
+      String sql = "EXECUTE STATEMENT SET BEGIN\n" + String.join("", inserts) + "END";
+      try {
+        return runFlinkStatement(sql, ReadFunctions.DIALECT.parse(sql), execution);
+      } catch (RuntimeException e) {
+        throw execution.explain(e).showing(null, "");
+      }
+    } else {
+      throw new InletException(
+          ErrorCode.INVALID_QUERY,
+          "A statement set holds only INSERT statements, so this one has been dropped.",
+          "Close it with END before anything else.");
+    }
+    return ListedResult.none();
+  }
+
+  private StatementResult runFlinkStatement(String sql, SqlNode statement, Execution execution) {
+    boolean isQuery = statement.isA(SqlKind.QUERY);
+    if (isQuery || statement.isA(SqlKind.DML)) {
+      workspace.cluster.warmUp();
+    }
+    Configuration overrides = isQuery ? JobStatements.querySettings() : new Configuration();
+    Optional<RuntimeExecutionMode> chosen = workspace.settings.mode();
+    RuntimeExecutionMode mode =
+        chosen.orElse(
+            needsBatch(statement) ? RuntimeExecutionMode.BATCH : RuntimeExecutionMode.STREAMING);
+    Environment environment = Environment.create(workspace, mode, overrides);
+    Operation operation = environment.operation(statement);
+    List<QueryOperation> queries = queriesOf(operation);
+    if (chosen.isEmpty()
+        && mode == RuntimeExecutionMode.STREAMING
+        && !queries.isEmpty()
+        && queries.stream().noneMatch(QueryShape::readsStream)
+        && queries.stream().noneMatch(QueryShape::needsStreamingOperators)) {
+      // Validation changes the nodes, so batch mode starts again from the text.
+      environment = Environment.create(workspace, RuntimeExecutionMode.BATCH, overrides);
+      operation = environment.operation(ReadFunctions.DIALECT.parse(sql));
+    }
+    JobStatements jobs = new JobStatements(workspace, execution);
+    return operation instanceof QueryOperation query
+        ? jobs.query(environment, query)
+        : jobs.toCompletion(environment, operation);
+  }
+
+  private static boolean needsBatch(SqlNode statement) {
+    return statement.isA(Set.of(SqlKind.UPDATE, SqlKind.DELETE))
+        || statement instanceof SqlAnalyzeTable
+        || statement instanceof SqlTruncateTable;
+  }
+
+  private static List<QueryOperation> queriesOf(Operation operation) {
+    if (operation instanceof QueryOperation query) {
+      return List.of(query);
+    } else if (operation instanceof ModifyOperation modify) {
+      return Stream.ofNullable(modify.getChild()).toList();
+    } else if (operation instanceof ExplainOperation explain) {
+      return queriesOf(explain.getChild());
+    } else if (operation instanceof StatementSetOperation set) {
+      return set.getOperations().stream().flatMap(insert -> queriesOf(insert).stream()).toList();
+    }
+    return List.of();
+  }
+}

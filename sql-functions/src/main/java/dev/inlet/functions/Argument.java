@@ -1,0 +1,59 @@
+package dev.inlet.functions;
+
+import dev.inlet.parser.SecretLiteral;
+import java.util.Locale;
+import java.util.Optional;
+import org.apache.flink.configuration.ConfigOption;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One argument of a read function. Validation, help and the manual's tables all come from this.
+ *
+ * @param name the name as the manual spells it
+ * @param type what it takes
+ * @param option the connector option that it sets, if it maps to one
+ * @param required whether a call must give it
+ * @param loose whether {@code 5} and {@code '5'} mean the same, as in Databricks' options
+ * @param description a sentence or two for the manual
+ */
+public record Argument(
+    String name,
+    ArgumentType type,
+    @Nullable ConfigOption<?> option,
+    boolean required,
+    boolean loose,
+    String description) {
+
+  static Argument of(String name, ArgumentType type, String description) {
+    return new Argument(name, type, null, false, false, description);
+  }
+
+  static Argument of(ConfigOption<?> option, ArgumentType type, String description) {
+    return of(option.key(), type, description).setting(option);
+  }
+
+  Argument setting(ConfigOption<?> newOption) {
+    return new Argument(name, type, newOption, required, loose, description);
+  }
+
+  Argument asRequired() {
+    return new Argument(name, type, option, true, loose, description);
+  }
+
+  Argument asLoose() {
+    return new Argument(name, type, option, required, true, description);
+  }
+
+  public boolean secret() {
+    return SecretLiteral.isSecretName(name);
+  }
+
+  public Optional<String> defaultValue() {
+    return Optional.ofNullable(option).map(ConfigOption::defaultValue).map(String::valueOf);
+  }
+
+  /** Returns what is left of a name when case and underscores are ignored. */
+  static String fold(String name) {
+    return name.replace("_", "").toLowerCase(Locale.ROOT);
+  }
+}

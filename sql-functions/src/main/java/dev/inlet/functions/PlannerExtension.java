@@ -1,0 +1,33 @@
+package dev.inlet.functions;
+
+import java.util.function.Consumer;
+import org.apache.calcite.rel.RelNode;
+import org.apache.flink.table.api.PlannerConfig;
+import org.apache.flink.table.planner.calcite.CalciteConfigBuilder;
+import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalRel;
+import org.apache.flink.table.planner.plan.optimize.program.FlinkBatchProgram;
+import org.apache.flink.table.planner.plan.optimize.program.FlinkStreamProgram;
+import org.apache.flink.table.planner.plan.utils.ChangelogPlanUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Adds the dialect and the read functions to one Flink planner. */
+public final class PlannerExtension {
+  private @Nullable RelNode lastOptimized;
+
+  public PlannerConfig config() {
+    Consumer<RelNode> remember = optimized -> lastOptimized = optimized;
+    return new CalciteConfigBuilder()
+        .replaceSqlParserConfig(ReadFunctions.DIALECT.config())
+        .addSqlOperatorTable(new ReadOperatorTable())
+        .replaceStreamProgram(new ReadProgram<>(FlinkStreamProgram::buildProgram, remember))
+        .replaceBatchProgram(new ReadProgram<>(FlinkBatchProgram::buildProgram, remember))
+        .build();
+  }
+
+  /** Whether the query that was planned last changes rows after it has emitted them. */
+  public boolean lastQueryUpdates() {
+    return lastOptimized != null
+        && lastOptimized.getInput(0) instanceof StreamPhysicalRel query
+        && !ChangelogPlanUtils.isInsertOnly(query);
+  }
+}

@@ -88,6 +88,13 @@
       <version>1.0.0</version>
     </dependency>
     <dependency>
+      <!-- Calcite's classes carry its annotations, and javac warns without them. -->
+      <groupId>org.apiguardian</groupId>
+      <artifactId>apiguardian-api</artifactId>
+      <version>1.1.2</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
       <scope>test</scope>

@@ -1,5 +1,7 @@
 package dev.inlet.refresh;
 
+import java.util.Arrays;
+import java.io.File;
 import static java.util.Objects.requireNonNull;
 
 import dev.inlet.catalog.StreamingTable;
@@ -47,29 +49,26 @@ record ResumePoint(Path folder, long checkpointId) {
   /** Deletes all state but the newest. No job of the table may be running. */
   static void discardOlder(StreamingTable table) {
     Optional<ResumePoint> newest = newest(table);
-    try (Stream<Path> folders = Files.list(table.stateFolder())) {
-      for (Path folder : folders.filter(Files::isDirectory).toList()) {
-        if (newest.isPresent() && !newest.get().folder().startsWith(folder)) {
-          FileUtils.deleteDirectory(folder.toFile());
-        }
+    for (Path folder : subfolders(table.stateFolder()).toList()) {
+      if (newest.isPresent() && !newest.get().folder().startsWith(folder)) {
+        FileUtils.deleteDirectoryQuietly(folder.toFile());
       }
-    } catch (IOException e) {
-      LOG.warn("Could not delete old state of {}", table.name(), e);
     }
   }
 
   private static Optional<ResumePoint> newest(StreamingTable table) {
-    if (Files.notExists(table.stateFolder())) {
-      return Optional.empty();
-    }
-    try (Stream<Path> files = Files.walk(table.stateFolder(), 3)) {
-      return files
-          .filter(file -> file.endsWith(METADATA))
-          .flatMap(file -> load(file).stream())
-          .max(Comparator.comparingLong(ResumePoint::checkpointId));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    // A savepoint is a folder of its own; checkpoints lie in their job's folder.
+    return subfolders(table.stateFolder())
+        .flatMap(folder -> Stream.concat(Stream.of(folder), subfolders(folder)))
+        .map(folder -> folder.resolve(METADATA))
+        .filter(Files::exists)
+        .flatMap(file -> load(file).stream())
+        .max(Comparator.comparingLong(ResumePoint::checkpointId));
+  }
+
+  /** Flink may still be deleting a finished job's checkpoints, so a folder may have just gone. */
+  private static Stream<Path> subfolders(Path folder) {
+    return Stream.ofNullable(folder.toFile().listFiles(File::isDirectory)).flatMap(Arrays::stream).map(File::toPath);
   }
 
   private static Optional<ResumePoint> load(Path metadata) {

@@ -218,7 +218,11 @@ final class ConstantEvaluator {
   private final class ConstancyCheck extends SqlBasicVisitor<@Nullable Void> {
     @Override
     public @Nullable Void visit(SqlIdentifier name) {
-      throw notConstant(name, name + " is a name, not a value");
+      // CURRENT_DATE and its kin parse as names, and are refused later for what they are.
+      if (!name.toString().matches("(?i)CURRENT_(DATE|TIME|TIMESTAMP)|LOCALTIME(STAMP)?")) {
+        throw notConstant(name, name + " is a name, not a value");
+      }
+      return null;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.inlet.sources.pulsar;
 
+import java.util.concurrent.atomic.AtomicLong;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import dev.inlet.sources.EventClock;
@@ -21,8 +22,8 @@ final class PartitionReader {
   private final int partitionIndex;
   private final ChunkAssembler chunks = new ChunkAssembler();
   private volatile PartitionSplit split;
-  private volatile long messages;
-  private volatile long entries;
+  private final AtomicLong messages = new AtomicLong();
+  private final AtomicLong entries = new AtomicLong();
   private long lastEntryAt = System.nanoTime();
 
   PartitionReader(
@@ -44,7 +45,7 @@ final class PartitionReader {
   }
 
   long messages() {
-    return messages;
+    return messages.get();
   }
 
   /**
@@ -53,7 +54,7 @@ final class PartitionReader {
   long remaining() {
     Position end = feed.knownEnd();
     long entriesLeft = end.entry() - (inLastLedger() ? split.last().entry() : -1);
-    return Math.max(0, entriesLeft) * Math.max(1, messages) / Math.max(1, entries);
+    return Math.max(0, entriesLeft) * Math.max(1, messages.get()) / Math.max(1, entries.get());
   }
 
   boolean inLastLedger() {
@@ -86,7 +87,7 @@ final class PartitionReader {
             entry.position().isAfter(before.last()) ? entry.position() : before.last(),
             open == null ? anchor : new Anchor(open, "", anchor.sequence()),
             before.notBefore());
-    entries = entries + 1;
+    entries.incrementAndGet();
     lastEntryAt = System.nanoTime();
     return entry;
   }
@@ -106,7 +107,7 @@ final class PartitionReader {
         emitted++;
       }
     }
-    messages = messages + emitted;
+    messages.addAndGet(emitted);
   }
 
   private boolean advance(MessageCursor message, Entry entry) {

@@ -1,0 +1,81 @@
+package dev.inlet.it.support;
+
+import java.util.ArrayList;
+import java.nio.file.Files;
+import java.io.IOException;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.nio.file.Path;
+import java.net.URI;
+import java.io.UncheckedIOException;
+import static org.assertj.core.api.Assertions.assertThat;
+import static java.nio.charset.StandardCharsets.UTF_8;
+/** A sandbox process. It ends with the test JVM, which holds its standard input. */
+public final class Sandbox implements AutoCloseable {
+  public static final Path PROJECT = Path.of("").toAbsolutePath().getParent();
+
+  private static Sandbox shared;
+
+  private final Path folder;
+  private final List<String> arguments;
+  private Process process;
+  private JsonNode addresses;
+
+  public Sandbox(String... arguments) {
+    folder = scratch("sandbox");
+    this.arguments = new ArrayList<>(List.of(arguments));
+    start();
+    this.arguments.add("--pulsar-port=" + URI.create(address("pulsarUrl")).getPort());
+    this.arguments.add("--admin-port=" + URI.create(address("adminUrl")).getPort());
+  }
+
+  /** The one sandbox that tests share. Its retention is Pulsar's default, which is zero. */
+  public static synchronized Sandbox shared() {
+    if (shared == null) {
+      shared = new Sandbox("--traffic", "--set=transactionCoordinatorEnabled=true");
+    }
+    return shared;
+  }
+
+  /** Returns a new folder under the build's own, where it stays for a look after a failure. */
+  public static Path scratch(String name) {
+    try {
+      return Files.createTempDirectory(Files.createDirectories(Path.of("target", "scratch").toAbsolutePath()), name);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Starts it, or starts it again with the same data and ports. */
+  public void start() {
+    try {
+      Path target = PROJECT.resolve("sandbox/target");
+      List<String> command =
+          new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+      command.addAll(List.of("-Xmx1g", "-XX:TieredStopAtLevel=1", "dev.inlet.sandbox.SandboxMain", "--dir=" + folder));
+      command.addAll(arguments);
+      ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
+      builder.environment().put("CLASSPATH", target.resolve("inlet-sandbox.jar") + ":" + Files.readString(target.resolve("classpath.txt")));
+      process = builder.start();
+      String ready = process.inputReader(UTF_8).readLine();
+      assertThat(ready).as("the sandbox's ready line").isNotNull();
+      addresses = new ObjectMapper().readTree(ready);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public String address(String name) {
+    return addresses.required(name).asText();
+  }
+
+  public void kill() {
+    process.destroyForcibly().onExit().join();
+  }
+
+  @Override
+  public void close() {
+    kill();
+  }
+}

@@ -1,0 +1,111 @@
+package dev.inlet.sources.pulsar;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import org.apache.pulsar.common.api.proto.MessageMetadata;
+import org.junit.jupiter.api.Test;
+
+class ChunkAssemblerTest {
+  private final ChunkAssembler assembler = new ChunkAssembler();
+  private long nextEntry;
+
+  @Test
+  void joinsInterleavedMessagesAtTheirLastChunks() {
+    Random random = new Random(1);
+    for (int round = 0; round < 100; round++) {
+      List<String> messages = List.of("abcd", "efgh", "ijkl");
+      int[] sent = new int[messages.size()];
+      Position[] starts = new Position[messages.size()];
+      while (Arrays.stream(sent).sum() < 12) {
+        int m = random.nextInt(messages.size());
+        if (sent[m] == 4) {
+          continue;
+        }
+        Entry chunk = chunk(messages.get(m), sent[m]++);
+        if (sent[m] == 1) {
+          starts[m] = chunk.position();
+        }
+        ChunkAssembler.Joined joined = assembler.add(chunk);
+        if (sent[m] < 4) {
+          assertThat(joined).isNull();
+        } else {
+          assertThat(joined.entry().data()).asString(UTF_8).isEqualTo(messages.get(m));
+          assertThat(joined.entry().position()).isEqualTo(chunk.position());
+          assertThat(joined.firstChunk()).isEqualTo(starts[m]);
+        }
+      }
+    }
+  }
+
+  @Test
+  void ignoresAResentChunk() {
+    assertThat(send("abc", 0, 1, 1, 2, 2)).containsExactly("abc");
+  }
+
+  @Test
+  void aProducerMayStartAgain() {
+    assertThat(send("abc", 0, 1, 0, 1, 2)).containsExactly("abc");
+  }
+
+  @Test
+  void skipsAMessageThatBeganBeforeTheStart() {
+    assertThat(send("abc", 1, 2)).isEmpty();
+  }
+
+  @Test
+  void theOldestOpenMessageHoldsTheResumePoint() {
+    send("ab", 0);
+    send("cd", 0);
+    assertThat(assembler.oldestOpen(after(Duration.ZERO))).isEqualTo(position(0));
+    send("ab", 1);
+    assertThat(assembler.oldestOpen(after(Duration.ZERO))).isEqualTo(position(1));
+  }
+
+  @Test
+  void givesAMessageUpAfterTenMinutes() {
+    send("ab", 0);
+    assertThat(assembler.oldestOpen(after(Duration.ofMinutes(10).minusMillis(1))))
+        .isEqualTo(position(0));
+    assertThat(assembler.oldestOpen(after(Duration.ofMinutes(10)))).isNull();
+  }
+
+  private List<String> send(String message, int... chunkIds) {
+    List<String> whole = new ArrayList<>();
+    for (int id : chunkIds) {
+      ChunkAssembler.Joined joined = assembler.add(chunk(message, id));
+      if (joined != null) {
+        whole.add(new String(joined.entry().data(), UTF_8));
+      }
+    }
+    return whole;
+  }
+
+  /** Each letter of a message is one chunk, published at time 0. */
+  private Entry chunk(String message, int id) {
+    MessageMetadata metadata =
+        new MessageMetadata()
+            .setUuid(message)
+            .setChunkId(id)
+            .setNumChunksFromMsg(message.length())
+            .setTotalChunkMsgSize(message.length())
+            .setUncompressedSize(message.length())
+            .setPublishTime(0);
+    return new Entry(
+        position(nextEntry++), metadata, message.substring(id, id + 1).getBytes(UTF_8));
+  }
+
+  private Entry after(Duration time) {
+    return new Entry(
+        position(nextEntry), new MessageMetadata().setPublishTime(time.toMillis()), new byte[0]);
+  }
+
+  private static Position position(long entry) {
+    return new Position(1, entry, Position.WHOLE_ENTRY);
+  }
+}

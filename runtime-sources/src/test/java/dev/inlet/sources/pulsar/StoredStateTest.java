@@ -1,0 +1,84 @@
+package dev.inlet.sources.pulsar;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Tables on disk hold these bytes. A new layout needs a new version, and must still read them. */
+class StoredStateTest {
+  private static final PartitionSplit SPLIT =
+      new PartitionSplit(
+          "t",
+          new Position(1, 2, 3),
+          new Anchor(new Position(4, 5, Position.WHOLE_ENTRY), "p", 6),
+          7);
+  private static final String SPLIT_V1 =
+      "000174" // partition
+          + "0000000000000001000000000000000200000003" // last
+          + "000000000000000400000000000000057fffffff" // the anchor's position
+          + "0001700000000000000006" // its producer and sequence
+          + "0000000000000007"; // notBefore
+  private static final EnumeratorState STATE =
+      new EnumeratorState(true, List.of("t", "u"), List.of(SPLIT));
+  private static final String STATE_V1 =
+      "01" // started
+          + "00000002000174000175" // known
+          + "00000001" // unassigned
+          + SPLIT_V1;
+
+  @Test
+  void aSplitKeepsItsVersion1Bytes() throws IOException {
+    assertThat(PartitionSplit.SERIALIZER.getVersion()).isEqualTo(1);
+    assertThat(PartitionSplit.SERIALIZER.serialize(SPLIT)).isEqualTo(bytes(SPLIT_V1));
+    assertThat(PartitionSplit.SERIALIZER.deserialize(1, bytes(SPLIT_V1))).isEqualTo(SPLIT);
+  }
+
+  @Test
+  void theEnumeratorKeepsItsVersion1Bytes() throws IOException {
+    assertThat(EnumeratorState.SERIALIZER.getVersion()).isEqualTo(1);
+    assertThat(EnumeratorState.SERIALIZER.serialize(STATE)).isEqualTo(bytes(STATE_V1));
+    assertThat(EnumeratorState.SERIALIZER.deserialize(1, bytes(STATE_V1))).isEqualTo(STATE);
+  }
+
+  @Test
+  void textCarriesTheVersion() {
+    assertThat(EnumeratorState.SERIALIZER.toText(EnumeratorState.NEW)).isEqualTo("1:AAAAAAAAAAAA");
+    assertThat(EnumeratorState.SERIALIZER.fromText(EnumeratorState.SERIALIZER.toText(STATE)))
+        .isEqualTo(STATE);
+  }
+
+  @Test
+  void refusesALaterVersion() {
+    assertThatThrownBy(() -> PartitionSplit.SERIALIZER.deserialize(2, bytes(SPLIT_V1)))
+        .isInstanceOfSatisfying(
+            InletException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.NEWER_FORMAT));
+  }
+
+  @Test
+  void refusesLeftoverBytes() {
+    assertThatThrownBy(() -> PartitionSplit.SERIALIZER.deserialize(1, bytes(SPLIT_V1 + "0000")))
+        .isInstanceOf(IOException.class)
+        .hasMessageContaining("2 bytes are left over");
+  }
+
+  @Test
+  void refusesEveryTruncation() {
+    byte[] whole = bytes(STATE_V1);
+    for (int length = 0; length < whole.length; length++) {
+      byte[] cut = Arrays.copyOf(whole, length);
+      assertThatThrownBy(() -> EnumeratorState.SERIALIZER.deserialize(1, cut))
+          .isInstanceOf(IOException.class);
+    }
+  }
+
+  private static byte[] bytes(String hex) {
+    return HexFormat.of().parseHex(hex);
+  }
+}

@@ -31,8 +31,10 @@ final class Console implements SessionListener {
       new BufferedWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8));
   private final PrintStream err =
       new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
+
   @SuppressWarnings("SystemConsoleNull") // The launcher selects the console for which this holds.
   private final boolean interactive = System.console() != null;
+
   private final Duration interval = Duration.ofMillis(interactive ? 200 : 2000);
   private @Nullable Progress first;
   private Duration shownAt = Duration.ZERO;

@@ -1,27 +1,29 @@
 package dev.inlet.it;
 
-import java.util.ArrayList;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.net.InetAddress;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.inlet.it.support.InletProcess;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import dev.inlet.it.support.Pulsar;
 import dev.inlet.it.support.Sandbox;
+import dev.inlet.it.support.TestSession;
+import java.io.IOException;
+import java.io.Writer;
+import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import dev.inlet.it.support.TestSession;
-import java.io.Writer;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** {@code ./inlet} as a user runs it. */
 class CommandTest {
   private final Pulsar pulsar = Pulsar.shared();
@@ -31,7 +33,10 @@ class CommandTest {
   void showsRowsAsTheyArriveAndEndsOnAnInterrupt() throws Exception {
     String topic = pulsar.newTopic("live", 0);
     pulsar.publishNumbers(topic, 0, 1);
-    String sql = "SELECT __key FROM " + pulsar.read(topic, "startingOffsets => 'earliest'") + "; SELECT 'never'";
+    String sql =
+        "SELECT __key FROM "
+            + pulsar.read(topic, "startingOffsets => 'earliest'")
+            + "; SELECT 'never'";
     try (InletProcess inlet = InletProcess.sql(warehouse, sql, "--output", "csv")) {
       await().atMost(Duration.ofMinutes(1)).until(() -> inlet.out().equals("__key\nk0\n"));
       pulsar.publishNumbers(topic, 1, 2);
@@ -45,13 +50,22 @@ class CommandTest {
 
   @Test
   void readsStandardInputUpToTheFirstError() throws Exception {
-    try (InletProcess inlet = new InletProcess(Map.of("INLET_WAREHOUSE", warehouse.toString()), "sql")) {
+    try (InletProcess inlet =
+        new InletProcess(Map.of("INLET_WAREHOUSE", warehouse.toString()), "sql")) {
       try (Writer in = inlet.process.outputWriter(UTF_8)) {
-        in.write("-- a comment; and more\r\nSHOW\r\nDATABASES;\r\n\r\nSELECT 'é;',\r\n  nonsense;\r\nSHOW CATALOGS");
+        in.write(
+            "-- a comment; and more\r\n"
+                + "SHOW\r\n"
+                + "DATABASES;\r\n\r\n"
+                + "SELECT 'é;',\r\n"
+                + "  nonsense;\r\n"
+                + "SHOW CATALOGS");
       }
       inlet.assertExit(1);
       assertThat(inlet.out()).contains("| default_database |").doesNotContain("default_catalog");
-      assertThat(inlet.err()).contains("[INVALID_QUERY]", "  line 6:   nonsense\n            ^^^^^^^^\n").doesNotContain("\tat ");
+      assertThat(inlet.err())
+          .contains("[INVALID_QUERY]", "  line 6:   nonsense\n            ^^^^^^^^\n")
+          .doesNotContain("\tat ");
     }
   }
 
@@ -60,16 +74,41 @@ class CommandTest {
     String topic = pulsar.newTopic("secret", 0);
     pulsar.publishNumbers(topic, 0, 3);
     Path secrets = Sandbox.scratch("secrets");
-    Files.writeString(Files.createDirectory(secrets.resolve("pulsar")).resolve("reader"), "MARKER-by-file\n");
-    String token = "pulsarClientAuthPluginClassName => 'org.apache.pulsar.client.impl.auth.AuthenticationToken'";
-    String params = "pulsarClientAuthParams => concat('token:MARKER-literal', secret('pulsar', 'reader'), secret('pulsar', 'more'))";
+    Files.writeString(
+        Files.createDirectory(secrets.resolve("pulsar")).resolve("reader"), "MARKER-by-file\n");
+    String token =
+        "pulsarClientAuthPluginClassName =>"
+            + " 'org.apache.pulsar.client.impl.auth.AuthenticationToken'";
+    String params =
+        "pulsarClientAuthParams => concat('token:MARKER-literal', secret('pulsar', 'reader'),"
+            + " secret('pulsar', 'more'))";
     String read = pulsar.read(topic, "startingOffsets => 'earliest'", token, params);
-    Path script = Files.writeString(secrets.resolve("script.sql"), String.join(";\n",
-        "CREATE STREAMING TABLE t AS SELECT __key FROM " + read, "REFRESH STREAMING TABLE t",
-        "CREATE VIEW v AS SELECT * FROM " + read, "SHOW CREATE VIEW v", "EXPLAIN SELECT * FROM v",
-        "SELECT 1 FROM " + pulsar.read(topic, params, "oops => 1")));
-    Map<String, String> environment = Map.of("INLET_SECRETS_DIR", secrets.toString(), "INLET_SECRET_PULSAR_MORE", "MARKER-by-variable");
-    try (InletProcess inlet = new InletProcess(environment, "sql", "--verbose", "--warehouse", warehouse.toString(), "-f", script.toString())) {
+    Path script =
+        Files.writeString(
+            secrets.resolve("script.sql"),
+            String.join(
+                ";\n",
+                "CREATE STREAMING TABLE t AS SELECT __key FROM " + read,
+                "REFRESH STREAMING TABLE t",
+                "CREATE VIEW v AS SELECT * FROM " + read,
+                "SHOW CREATE VIEW v",
+                "EXPLAIN SELECT * FROM v",
+                "SELECT 1 FROM " + pulsar.read(topic, params, "oops => 1")));
+    Map<String, String> environment =
+        Map.of(
+            "INLET_SECRETS_DIR",
+            secrets.toString(),
+            "INLET_SECRET_PULSAR_MORE",
+            "MARKER-by-variable");
+    try (InletProcess inlet =
+        new InletProcess(
+            environment,
+            "sql",
+            "--verbose",
+            "--warehouse",
+            warehouse.toString(),
+            "-f",
+            script.toString())) {
       inlet.assertExit(1);
       assertThat(inlet.err()).contains("3 new rows", "UNKNOWN_ARGUMENT").doesNotContain("MARKER");
       assertThat(inlet.out()).contains("secret('pulsar', 'reader')").doesNotContain("MARKER");
@@ -78,9 +117,11 @@ class CommandTest {
     assertThat(filesHolding("MARKER-by", warehouse)).isEmpty();
     List<Path> literal = filesHolding("MARKER", warehouse);
     assertThat(literal).hasSize(1);
-    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(literal.get(0)))).isEqualTo("rw-------");
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(literal.get(0))))
+        .isEqualTo("rw-------");
     try (TestSession withoutSecrets = new TestSession(warehouse)) {
-      assertThat(withoutSecrets.failure("REFRESH STREAMING TABLE t")).hasMessageContainingAll("SECRET_NOT_FOUND", "INLET_SECRET_PULSAR_READER");
+      assertThat(withoutSecrets.failure("REFRESH STREAMING TABLE t"))
+          .hasMessageContainingAll("SECRET_NOT_FOUND", "INLET_SECRET_PULSAR_READER");
     }
   }
 
@@ -110,7 +151,9 @@ class CommandTest {
     try (ServerSocket mute = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
         TestSession inlet = new TestSession()) {
       String url = "pulsar://127.0.0.1:" + mute.getLocalPort();
-      assertThat(inlet.failure("SELECT * FROM STREAM read_pulsar(serviceUrl => '" + url + "', topic => 't')"))
+      assertThat(
+              inlet.failure(
+                  "SELECT * FROM STREAM read_pulsar(serviceUrl => '" + url + "', topic => 't')"))
           .hasMessageContainingAll("SOURCE_UNREACHABLE", url);
     }
   }

@@ -1,27 +1,29 @@
 package dev.inlet.it;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+
 import dev.inlet.errors.ErrorCode;
-import java.nio.file.Files;
+import dev.inlet.functions.ReadFunction;
+import dev.inlet.functions.ReadFunctions;
+import dev.inlet.it.support.Pulsar;
+import dev.inlet.it.support.Sandbox;
+import dev.inlet.it.support.TestSession;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
-import dev.inlet.it.support.Pulsar;
-import dev.inlet.functions.ReadFunction;
-import dev.inlet.functions.ReadFunctions;
-import dev.inlet.it.support.Sandbox;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import dev.inlet.it.support.TestSession;
-import static org.assertj.core.api.Assertions.assertThatCode;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
 /** Keeps the manual true: its SQL runs, and its tables are what the code declares. */
 class DocsTest {
   private static final Pattern SQL_BLOCK = Pattern.compile("(?s)```sql\n(.*?)```");
@@ -30,7 +32,10 @@ class DocsTest {
 
   static List<Path> pages() throws IOException {
     try (Stream<Path> docs = Files.list(Sandbox.PROJECT.resolve("docs"))) {
-      return Stream.concat(Stream.of(Sandbox.PROJECT.resolve("README.md")), docs.filter(page -> page.toString().endsWith(".md")).sorted()).toList();
+      return Stream.concat(
+              Stream.of(Sandbox.PROJECT.resolve("README.md")),
+              docs.filter(page -> page.toString().endsWith(".md")).sorted())
+          .toList();
     }
   }
 
@@ -50,7 +55,9 @@ class DocsTest {
     try (TestSession session = new TestSession()) {
       for (MatchResult block : SQL_BLOCK.matcher(Files.readString(page)).results().toList()) {
         String sql = block.group(1).replace("pulsar://127.0.0.1:6650", Pulsar.shared().url);
-        assertThat(sql).as("an example reaches only the sandbox").doesNotContainPattern("://(?!127\\.0\\.0\\.1)\\w");
+        assertThat(sql)
+            .as("an example reaches only the sandbox")
+            .doesNotContainPattern("://(?!127\\.0\\.0\\.1)\\w");
         assertThatCode(() -> session.run(sql)).as(sql).doesNotThrowAnyException();
       }
     }
@@ -64,20 +71,30 @@ class DocsTest {
       String text = Files.readString(page);
       ARGUMENT_TABLE.matcher(text).results().forEach(table -> documented.add(table.group(2)));
       String current =
-          ARGUMENT_TABLE.matcher(text).replaceAll(table -> "$1" + Matcher.quoteReplacement(argumentTable(table.group(2))) + "$3");
+          ARGUMENT_TABLE
+              .matcher(text)
+              .replaceAll(
+                  table -> "$1" + Matcher.quoteReplacement(argumentTable(table.group(2))) + "$3");
       if (System.getProperty("rewriteDocs") != null) {
         Files.writeString(page, current);
       }
       assertThat(page).content(UTF_8).isEqualTo(current);
     }
-    assertThat(documented).containsExactlyInAnyOrderElementsOf(ReadFunctions.ALL.stream().map(ReadFunction::name).toList());
+    assertThat(documented)
+        .containsExactlyInAnyOrderElementsOf(
+            ReadFunctions.ALL.stream().map(ReadFunction::name).toList());
   }
 
   @Test
   void everyErrorCodeIsListed() throws IOException {
     String page = Files.readString(Sandbox.PROJECT.resolve("docs/errors.md"));
-    assertThat(Pattern.compile("(?m)^\\| `([A-Z_]+)`").matcher(page).results().map(row -> row.group(1)))
-        .containsExactlyInAnyOrderElementsOf(Stream.of(ErrorCode.values()).map(ErrorCode::name).toList());
+    assertThat(
+            Pattern.compile("(?m)^\\| `([A-Z_]+)`")
+                .matcher(page)
+                .results()
+                .map(row -> row.group(1)))
+        .containsExactlyInAnyOrderElementsOf(
+            Stream.of(ErrorCode.values()).map(ErrorCode::name).toList());
   }
 
   private static String argumentTable(String function) {
@@ -88,7 +105,9 @@ class DocsTest {
                     .formatted(
                         argument.name(),
                         argument.type().sqlName(),
-                        argument.required() ? "required" : argument.defaultValue().map(value -> "`" + value + "`").orElse(""),
+                        argument.required()
+                            ? "required"
+                            : argument.defaultValue().map(value -> "`" + value + "`").orElse(""),
                         argument.description()))
         .collect(joining("", "| Argument | Type | Default | Meaning |\n|---|---|---|---|\n", ""));
   }

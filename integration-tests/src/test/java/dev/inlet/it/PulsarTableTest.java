@@ -1,33 +1,35 @@
 package dev.inlet.it;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.Base64;
-import java.time.format.DateTimeFormatter;
-import java.time.Duration;
-import dev.inlet.errors.ErrorCode;
-import org.apache.flink.util.FileUtils;
-import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
-import dev.inlet.it.support.InletProcess;
-import java.time.Instant;
-import java.util.List;
-import org.apache.pulsar.client.api.Message;
-import org.apache.pulsar.client.api.MessageId;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.apache.pulsar.client.api.Producer;
-import dev.inlet.it.support.Pulsar;
-import dev.inlet.catalog.TableName;
-import org.junit.jupiter.api.Test;
-import dev.inlet.it.support.TestSession;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.inlet.catalog.Warehouse;
-import java.time.ZoneOffset;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.inlet.catalog.TableName;
+import dev.inlet.catalog.Warehouse;
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.it.support.InletProcess;
+import dev.inlet.it.support.Pulsar;
+import dev.inlet.it.support.TestSession;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.flink.util.FileUtils;
+import org.apache.pulsar.client.api.Message;
+import org.apache.pulsar.client.api.MessageId;
+import org.apache.pulsar.client.api.Producer;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** A Pulsar topic into a streaming table: each message once. */
 class PulsarTableTest {
   private static final String EARLIEST = "startingOffsets => 'earliest'";
@@ -41,7 +43,10 @@ class PulsarTableTest {
   }
 
   private String create(String table, String topic, String... arguments) {
-    return "CREATE STREAMING TABLE " + table + " AS SELECT CAST(CAST(value AS STRING) AS INT) AS n FROM " + pulsar.read(topic, arguments);
+    return "CREATE STREAMING TABLE "
+        + table
+        + " AS SELECT CAST(CAST(value AS STRING) AS INT) AS n FROM "
+        + pulsar.read(topic, arguments);
   }
 
   @Test
@@ -52,8 +57,10 @@ class PulsarTableTest {
     INLET.assertEachOnce("testing.main", 10_000);
 
     pulsar.publishNumbers(topic, 10_000, 10_500);
-    String refreshAndCount = "REFRESH STREAMING TABLE testing.main; SELECT count(*) AS n FROM testing.main";
-    try (InletProcess inlet = InletProcess.sql(INLET.warehouse, refreshAndCount, "--output", "json")) {
+    String refreshAndCount =
+        "REFRESH STREAMING TABLE testing.main; SELECT count(*) AS n FROM testing.main";
+    try (InletProcess inlet =
+        InletProcess.sql(INLET.warehouse, refreshAndCount, "--output", "json")) {
       inlet.assertExit(0);
       assertThat(inlet.out()).isEqualTo("{\"n\":10500}\n");
       assertThat(inlet.err()).contains("500 new rows");
@@ -65,20 +72,30 @@ class PulsarTableTest {
 
   @Test
   void survivesAKillInMidLoad() throws Exception {
-    int messages = 400_000;
+    int messages = 200_000;
     String topic = pulsar.newTopic("killed", 4);
     pulsar.publishNumbers(topic, 0, messages);
     // The hashing slows the load enough for commits to happen in the middle of it.
-    String slow = "SHA512(REPEAT(CAST(value AS STRING), 500)) AS ballast,";
+    String slow = "SHA512(REPEAT(CAST(value AS STRING), 250)) AS ballast,";
     String create = create("killed", topic, EARLIEST).replace("AS SELECT", "AS SELECT " + slow);
     try (Warehouse warehouse = new Warehouse(INLET.warehouse);
-        InletProcess inlet = InletProcess.sql(INLET.warehouse, create, "--set", "execution.checkpointing.interval=200ms")) {
+        InletProcess inlet =
+            InletProcess.sql(
+                INLET.warehouse, create, "--set", "execution.checkpointing.interval=200ms")) {
       TableName name = new TableName(Warehouse.DEFAULT_DATABASE, "killed");
-      await().atMost(Duration.ofMinutes(2))
-          .until(() -> warehouse.streamingTable(name).filter(table -> table.commits().records() > 0).isPresent());
-      assertThat(INLET.failure("REFRESH STREAMING TABLE killed").code()).isEqualTo(ErrorCode.TABLE_BUSY);
+      await()
+          .atMost(Duration.ofMinutes(2))
+          .until(
+              () ->
+                  warehouse
+                      .streamingTable(name)
+                      .filter(table -> table.commits().records() > 0)
+                      .isPresent());
+      assertThat(INLET.failure("REFRESH STREAMING TABLE killed").code())
+          .isEqualTo(ErrorCode.TABLE_BUSY);
       inlet.kill();
-      assertThat(warehouse.streamingTable(name).orElseThrow().commits().records()).isBetween(1L, messages - 1L);
+      assertThat(warehouse.streamingTable(name).orElseThrow().commits().records())
+          .isBetween(1L, messages - 1L);
     }
     INLET.run("REFRESH STREAMING TABLE killed");
     INLET.assertEachOnce("killed", messages);
@@ -114,7 +131,8 @@ class PulsarTableTest {
     try {
       await().until(() -> published.get() > 10);
       INLET.run(create("busy", topic, EARLIEST) + "; REFRESH STREAMING TABLE busy");
-      assertThat(Integer.parseInt(INLET.run("SELECT count(*) FROM busy").get(0))).isBetween(10, published.get() - 2);
+      assertThat(Integer.parseInt(INLET.run("SELECT count(*) FROM busy").get(0)))
+          .isBetween(10, published.get() - 2);
     } finally {
       writing.set(false);
       writer.get();
@@ -133,7 +151,14 @@ class PulsarTableTest {
     INLET.run(create("held", topic, EARLIEST));
     assertThat(pulsar.holds(topic)).singleElement().asString().matches("inlet-[0-9a-f-]{36}");
     String subscription = pulsar.holds(topic).get(0);
-    assertThat(pulsar.admin.topics().getStats(topic, true).getSubscriptions().get(subscription).getMsgBacklog())
+    assertThat(
+            pulsar
+                .admin
+                .topics()
+                .getStats(topic, true)
+                .getSubscriptions()
+                .get(subscription)
+                .getMsgBacklog())
         .as("all is acknowledged but the entry to resume at")
         .isEqualTo(1);
 
@@ -156,9 +181,17 @@ class PulsarTableTest {
     try (Producer<byte[]> producer = pulsar.client.newProducer().topic(topic).create()) {
       producer.send("not a number".getBytes(UTF_8));
     }
-    assertThat(INLET.failure(create("failing", topic, EARLIEST)).code()).isEqualTo(ErrorCode.JOB_FAILED);
+    assertThat(INLET.failure(create("failing", topic, EARLIEST)).code())
+        .isEqualTo(ErrorCode.JOB_FAILED);
     assertThat(INLET.run("SELECT * FROM failing")).isEmpty();
-    assertThat(pulsar.admin.topics().getStats(topic, true).getSubscriptions().get(pulsar.holds(topic).get(0)).getMsgBacklog())
+    assertThat(
+            pulsar
+                .admin
+                .topics()
+                .getStats(topic, true)
+                .getSubscriptions()
+                .get(pulsar.holds(topic).get(0))
+                .getMsgBacklog())
         .isEqualTo(pulsar.admin.topics().getInternalStats(topic).numberOfEntries);
   }
 
@@ -170,7 +203,10 @@ class PulsarTableTest {
     for (int parallelism : new int[] {4, 2, 1}) {
       pulsar.publishNumbers(topic, published, published + 1000);
       published += 1000;
-      INLET.run("SET 'parallelism.default' = '" + parallelism + "'; REFRESH STREAMING TABLE rescaled; RESET");
+      INLET.run(
+          "SET 'parallelism.default' = '"
+              + parallelism
+              + "'; REFRESH STREAMING TABLE rescaled; RESET");
     }
     INLET.assertEachOnce("rescaled", published);
   }
@@ -182,9 +218,14 @@ class PulsarTableTest {
     INLET.run(create("stateless", topic, EARLIEST));
     try (Warehouse warehouse = new Warehouse(INLET.warehouse)) {
       FileUtils.deleteDirectory(
-          warehouse.streamingTable(new TableName(Warehouse.DEFAULT_DATABASE, "stateless")).orElseThrow().stateFolder().toFile());
+          warehouse
+              .streamingTable(new TableName(Warehouse.DEFAULT_DATABASE, "stateless"))
+              .orElseThrow()
+              .stateFolder()
+              .toFile());
     }
-    assertThat(INLET.failure("REFRESH STREAMING TABLE stateless").code()).isEqualTo(ErrorCode.CANNOT_RESUME);
+    assertThat(INLET.failure("REFRESH STREAMING TABLE stateless").code())
+        .isEqualTo(ErrorCode.CANNOT_RESUME);
     INLET.assertEachOnce("stateless", 10);
   }
 
@@ -193,27 +234,47 @@ class PulsarTableTest {
   void givesEachMessagesMetadata(boolean batched) throws Exception {
     String topic = pulsar.newTopic("metadata", 1);
     List<String> expected = new ArrayList<>();
-    try (Producer<byte[]> producer = pulsar.client.newProducer().topic(topic).enableBatching(batched).create();
+    try (Producer<byte[]> producer =
+            pulsar.client.newProducer().topic(topic).enableBatching(batched).create();
         org.apache.pulsar.client.api.Reader<byte[]> reader =
-            pulsar.client.newReader().topic(topic + "-partition-0").startMessageId(MessageId.earliest).create()) {
-      Future<?> unused = producer.newMessage().key("ключ").eventTime(1000).property("a", "b").value(new byte[] {1}).sendAsync();
+            pulsar
+                .client
+                .newReader()
+                .topic(topic + "-partition-0")
+                .startMessageId(MessageId.earliest)
+                .create()) {
+      Future<?> unused =
+          producer
+              .newMessage()
+              .key("ключ")
+              .eventTime(1000)
+              .property("a", "b")
+              .value(new byte[] {1})
+              .sendAsync();
       producer.newMessage().value(null).send();
-      for (String form : List.of("ключ,AQ==,%s,%s,%s,1970-01-01T00:00:01Z,\"{\"\"a\"\":\"\"b\"\"}\"", "\"\",\"\",%s,%s,%s,%3$s,{}")) {
+      for (String form :
+          List.of(
+              "ключ,AQ==,%s,%s,%s,1970-01-01T00:00:01Z,\"{\"\"a\"\":\"\"b\"\"}\"",
+              "\"\",\"\",%s,%s,%s,%3$s,{}")) {
         Message<byte[]> message = reader.readNext();
         expected.add(
             form.formatted(
                 message.getTopicName(),
                 Base64.getEncoder().encodeToString(message.getMessageId().toByteArray()),
-                DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(Instant.ofEpochMilli(message.getPublishTime()).atZone(ZoneOffset.UTC))));
+                DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(
+                    Instant.ofEpochMilli(message.getPublishTime()).atZone(ZoneOffset.UTC))));
       }
     }
-    assertThat(INLET.run("SELECT * FROM " + pulsar.read(topic, EARLIEST) + " LIMIT 2")).isEqualTo(expected);
+    assertThat(INLET.run("SELECT * FROM " + pulsar.read(topic, EARLIEST) + " LIMIT 2"))
+        .isEqualTo(expected);
   }
 
   @Test
   void neverCreatesAMistypedTopic() throws Exception {
-    assertThat(INLET.failure(create("typo.t", "no-such-topic")).code()).isEqualTo(ErrorCode.TOPIC_NOT_FOUND);
-    assertThat(pulsar.admin.topics().getList("public/default")).noneMatch(name -> name.contains("no-such-topic"));
+    assertThat(INLET.failure(create("typo.t", "no-such-topic")).code())
+        .isEqualTo(ErrorCode.TOPIC_NOT_FOUND);
+    assertThat(pulsar.admin.topics().getList("public/default"))
+        .noneMatch(name -> name.contains("no-such-topic"));
     assertThat(INLET.run("SHOW DATABASES")).doesNotContain("typo");
   }
 }

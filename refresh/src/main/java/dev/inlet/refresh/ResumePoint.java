@@ -1,7 +1,5 @@
 package dev.inlet.refresh;
 
-import java.util.Arrays;
-import java.io.File;
 import static java.util.Objects.requireNonNull;
 
 import dev.inlet.catalog.StreamingTable;
@@ -9,10 +7,11 @@ import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
+import java.io.File;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -68,7 +67,9 @@ record ResumePoint(Path folder, long checkpointId) {
 
   /** Flink may still be deleting a finished job's checkpoints, so a folder may have just gone. */
   private static Stream<Path> subfolders(Path folder) {
-    return Stream.ofNullable(folder.toFile().listFiles(File::isDirectory)).flatMap(Arrays::stream).map(File::toPath);
+    return Stream.ofNullable(folder.toFile().listFiles(File::isDirectory))
+        .flatMap(Arrays::stream)
+        .map(File::toPath);
   }
 
   private static Optional<ResumePoint> load(Path metadata) {

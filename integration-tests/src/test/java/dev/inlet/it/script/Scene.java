@@ -1,22 +1,24 @@
 package dev.inlet.it.script;
 
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.inlet.it.support.Pulsar;
+import dev.inlet.it.support.Sandbox;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
-import org.apache.pulsar.client.api.MessageId;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
+import org.apache.pulsar.client.api.MessageId;
 import org.apache.pulsar.client.api.Producer;
-import dev.inlet.it.support.Pulsar;
 import org.apache.pulsar.client.api.PulsarClientException;
-import dev.inlet.it.support.Sandbox;
 import org.apache.pulsar.client.api.TypedMessageBuilder;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
+
 /** The topics and files of a script, and the variables that name them. */
 final class Scene {
   private static final Pattern VARIABLE = Pattern.compile("@\\{(\\w+)}");
@@ -31,14 +33,22 @@ final class Scene {
   }
 
   String expand(String text) {
-    return VARIABLE.matcher(text).replaceAll(name -> Matcher.quoteReplacement(requireNonNull(variables.get(name.group(1)), name.group())));
+    return VARIABLE
+        .matcher(text)
+        .replaceAll(
+            name ->
+                Matcher.quoteReplacement(
+                    requireNonNull(variables.get(name.group(1)), name.group())));
   }
 
   void set(String directive, String argument, List<String> lines) throws Exception {
     String[] words = argument.split(" ", 2);
     switch (directive) {
       case "let" -> variables.put(words[0], words[1]);
-      case "topic" -> variables.put(words[0], pulsar.newTopic(words[0], words.length > 1 ? Integer.parseInt(words[1]) : 0));
+      case "topic" ->
+          variables.put(
+              words[0],
+              pulsar.newTopic(words[0], words.length > 1 ? Integer.parseInt(words[1]) : 0));
       case "publish" -> publish(variables.get(argument), lines);
       case "file" -> {
         Files.createDirectories(folder.resolve(argument).getParent());
@@ -53,7 +63,8 @@ final class Scene {
       List<CompletableFuture<MessageId>> sent = new ArrayList<>();
       for (String message : messages) {
         String[] keyAndValue = message.split(" -> ", 2);
-        TypedMessageBuilder<byte[]> builder = producer.newMessage().value(keyAndValue[keyAndValue.length - 1].getBytes(UTF_8));
+        TypedMessageBuilder<byte[]> builder =
+            producer.newMessage().value(keyAndValue[keyAndValue.length - 1].getBytes(UTF_8));
         sent.add((keyAndValue.length == 2 ? builder.key(keyAndValue[0]) : builder).sendAsync());
       }
       sent.forEach(CompletableFuture::join);

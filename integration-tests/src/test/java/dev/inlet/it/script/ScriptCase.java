@@ -2,9 +2,10 @@ package dev.inlet.it.script;
 
 import java.util.ArrayList;
 import java.util.List;
+
 /**
- * A case of a script: statements, and directives that set the scene or check the last statement. The
- * README beside the scripts lists them.
+ * A case of a script: statements, and directives that set the scene or check the last statement.
+ * The README beside the scripts lists them.
  */
 record ScriptCase(String title, List<Step> steps) {
   /** A directive with its argument and the lines below it; plain SQL is the directive "sql". */

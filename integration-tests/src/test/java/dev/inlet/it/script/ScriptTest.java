@@ -1,21 +1,23 @@
 package dev.inlet.it.script;
 
-import org.junit.jupiter.api.AfterAll;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.inlet.app.output.OutputFormat;
+import dev.inlet.errors.InletException;
+import dev.inlet.it.support.TestSession;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.DynamicContainer;
 import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.DynamicTest;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.inlet.errors.InletException;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.inlet.app.output.OutputFormat;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.TestFactory;
-import dev.inlet.it.support.TestSession;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** Runs every script in {@code src/test/scripts}. The cases of one script run in order. */
 class ScriptTest {
   private static final TestSession SESSION = new TestSession();
@@ -33,7 +35,8 @@ class ScriptTest {
     List<DynamicNode> scripts = new ArrayList<>();
     try (Stream<Path> files = Files.list(Path.of("src/test/scripts"))) {
       String pattern = System.getProperty("script", ".*") + "\\.sqltest";
-      for (Path file : files.filter(f -> f.getFileName().toString().matches(pattern)).sorted().toList()) {
+      for (Path file :
+          files.filter(f -> f.getFileName().toString().matches(pattern)).sorted().toList()) {
         Scene scene = new Scene();
         scripts.add(
             DynamicContainer.dynamicContainer(
@@ -50,7 +53,11 @@ class ScriptTest {
     try {
       SESSION.run("RESET");
       for (ScriptCase.Step step : scriptCase.steps()) {
-        run(step.directive(), scene.expand(step.argument()), step.lines().stream().map(scene::expand).toList(), scene);
+        run(
+            step.directive(),
+            scene.expand(step.argument()),
+            step.lines().stream().map(scene::expand).toList(),
+            scene);
       }
       requireSuccess();
     } catch (Exception | AssertionError e) {
@@ -58,7 +65,8 @@ class ScriptTest {
     }
   }
 
-  private void run(String directive, String argument, List<String> lines, Scene scene) throws Exception {
+  private void run(String directive, String argument, List<String> lines, Scene scene)
+      throws Exception {
     if (directive.equals("error")) {
       checkError(argument, lines);
       return;
@@ -102,9 +110,15 @@ class ScriptTest {
     assertThat(phrases).as("the error's expected words").isNotEmpty();
     assertThat(message).contains(phrases);
     List<String> lines = message.lines().toList();
-    int carets = IntStream.range(0, lines.size()).filter(i -> lines.get(i).matches(" +\\^+")).findFirst().orElseThrow();
+    int carets =
+        IntStream.range(0, lines.size())
+            .filter(i -> lines.get(i).matches(" +\\^+"))
+            .findFirst()
+            .orElseThrow();
     if (codeAndPlace.length == 2) {
-      assertThat(lines.get(carets - 1).substring(lines.get(carets).indexOf('^'))).as(message).startsWith(codeAndPlace[1]);
+      assertThat(lines.get(carets - 1).substring(lines.get(carets).indexOf('^')))
+          .as(message)
+          .startsWith(codeAndPlace[1]);
     }
     error = null;
   }

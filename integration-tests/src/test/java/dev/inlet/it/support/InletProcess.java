@@ -1,14 +1,16 @@
 package dev.inlet.it.support;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 import java.util.concurrent.TimeUnit;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.Stream;
+
 /** A run of {@code ./inlet}, as a user would start it. */
 public final class InletProcess implements AutoCloseable {
   public final Process process;
@@ -24,7 +26,9 @@ public final class InletProcess implements AutoCloseable {
             .redirectOutput(folder.resolve("out").toFile())
             .redirectError(folder.resolve("err").toFile());
     builder.environment().put("INLET_LOG_DIR", logs().toString());
-    builder.environment().put("INLET_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Djava.io.tmpdir=" + folder);
+    builder
+        .environment()
+        .put("INLET_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Djava.io.tmpdir=" + folder);
     builder.environment().putAll(environment);
     process = builder.start();
   }
@@ -32,7 +36,9 @@ public final class InletProcess implements AutoCloseable {
   public static InletProcess sql(Path warehouse, String sql, String... more) throws IOException {
     return new InletProcess(
         Map.of(),
-        Stream.concat(Stream.of("sql", "--warehouse", warehouse.toString(), "-e", sql), Stream.of(more)).toArray(String[]::new));
+        Stream.concat(
+                Stream.of("sql", "--warehouse", warehouse.toString(), "-e", sql), Stream.of(more))
+            .toArray(String[]::new));
   }
 
   public Path logs() {

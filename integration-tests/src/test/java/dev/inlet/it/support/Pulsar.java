@@ -1,20 +1,22 @@
 package dev.inlet.it.support;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.CompletableFuture;
-import java.util.List;
-import org.apache.pulsar.client.api.MessageId;
-import org.apache.pulsar.client.api.Producer;
-import org.apache.pulsar.client.admin.PulsarAdminException;
-import org.apache.pulsar.client.api.PulsarClient;
-import org.apache.pulsar.client.api.PulsarClientException;
-import java.util.stream.Stream;
-import java.util.concurrent.TimeUnit;
-import java.io.UncheckedIOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.apache.pulsar.client.admin.PulsarAdmin;
+import org.apache.pulsar.client.admin.PulsarAdminException;
+import org.apache.pulsar.client.api.MessageId;
+import org.apache.pulsar.client.api.Producer;
+import org.apache.pulsar.client.api.PulsarClient;
+import org.apache.pulsar.client.api.PulsarClientException;
+
 /** The tests' own way to a broker: the stock client and admin API. */
 public final class Pulsar {
   private static final AtomicInteger TOPICS = new AtomicInteger();
@@ -55,11 +57,21 @@ public final class Pulsar {
   /** Publishes the numbers from {@code from} up to, but without, {@code to}, in batches. */
   public void publishNumbers(String topic, int from, int to) throws PulsarClientException {
     try (Producer<byte[]> producer =
-        client.newProducer().topic(topic).blockIfQueueFull(true).batchingMaxMessages(100)
-            .batchingMaxPublishDelay(1, TimeUnit.SECONDS).create()) {
+        client
+            .newProducer()
+            .topic(topic)
+            .blockIfQueueFull(true)
+            .batchingMaxMessages(100)
+            .batchingMaxPublishDelay(1, TimeUnit.SECONDS)
+            .create()) {
       List<CompletableFuture<MessageId>> sent = new ArrayList<>();
       for (int n = from; n < to; n++) {
-        sent.add(producer.newMessage().key("k" + n).value(String.valueOf(n).getBytes(UTF_8)).sendAsync());
+        sent.add(
+            producer
+                .newMessage()
+                .key("k" + n)
+                .value(String.valueOf(n).getBytes(UTF_8))
+                .sendAsync());
       }
       producer.flush();
       sent.forEach(CompletableFuture::join);
@@ -68,12 +80,16 @@ public final class Pulsar {
 
   /** Returns a call that reads a topic, with any further arguments. */
   public String read(String topic, String... arguments) {
-    return Stream.concat(Stream.of("serviceUrl => '" + url + "'", "topic => '" + topic + "'"), Stream.of(arguments))
+    return Stream.concat(
+            Stream.of("serviceUrl => '" + url + "'", "topic => '" + topic + "'"),
+            Stream.of(arguments))
         .collect(joining(", ", "STREAM read_pulsar(", ")"));
   }
 
   /** Returns the names of the durable subscriptions that Inlet's tables have on a topic. */
   public List<String> holds(String topic) throws PulsarAdminException {
-    return admin.topics().getSubscriptions(topic).stream().filter(name -> !name.startsWith("inlet-reader-")).toList();
+    return admin.topics().getSubscriptions(topic).stream()
+        .filter(name -> !name.startsWith("inlet-reader-"))
+        .toList();
   }
 }

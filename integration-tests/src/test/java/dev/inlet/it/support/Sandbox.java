@@ -1,16 +1,18 @@
 package dev.inlet.it.support;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.nio.file.Path;
-import java.net.URI;
-import java.io.UncheckedIOException;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
 /** A sandbox process. It ends with the test JVM, which holds its standard input. */
 public final class Sandbox implements AutoCloseable {
   public static final Path PROJECT = Path.of("").toAbsolutePath().getParent();
@@ -41,7 +43,8 @@ public final class Sandbox implements AutoCloseable {
   /** Returns a new folder under the build's own, where it stays for a look after a failure. */
   public static Path scratch(String name) {
     try {
-      return Files.createTempDirectory(Files.createDirectories(Path.of("target", "scratch").toAbsolutePath()), name);
+      return Files.createTempDirectory(
+          Files.createDirectories(Path.of("target", "scratch").toAbsolutePath()), name);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -52,11 +55,24 @@ public final class Sandbox implements AutoCloseable {
     try {
       Path target = PROJECT.resolve("sandbox/target");
       List<String> command =
-          new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
-      command.addAll(List.of("-Xmx1g", "-XX:TieredStopAtLevel=1", "dev.inlet.sandbox.SandboxMain", "--dir=" + folder));
+          new ArrayList<>(
+              List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+      command.addAll(
+          List.of(
+              "-Xmx1g",
+              "-XX:TieredStopAtLevel=1",
+              "dev.inlet.sandbox.SandboxMain",
+              "--dir=" + folder));
       command.addAll(arguments);
-      ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
-      builder.environment().put("CLASSPATH", target.resolve("inlet-sandbox.jar") + ":" + Files.readString(target.resolve("classpath.txt")));
+      ProcessBuilder builder =
+          new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
+      builder
+          .environment()
+          .put(
+              "CLASSPATH",
+              target.resolve("inlet-sandbox.jar")
+                  + ":"
+                  + Files.readString(target.resolve("classpath.txt")));
       process = builder.start();
       String ready = process.inputReader(UTF_8).readLine();
       assertThat(ready).as("the sandbox's ready line").isNotNull();

@@ -1,22 +1,24 @@
 package dev.inlet.it.support;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.Future;
-import java.io.IOException;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.inlet.app.output.OutputFormat;
 import dev.inlet.errors.InletException;
 import dev.inlet.session.InletSession;
-import java.util.List;
-import dev.inlet.app.output.OutputFormat;
-import java.nio.file.Path;
 import dev.inlet.session.SessionListener;
 import dev.inlet.session.Statement;
 import dev.inlet.session.StatementResult;
+import java.io.IOException;
 import java.io.StringWriter;
-import java.util.concurrent.TimeUnit;
 import java.io.UncheckedIOException;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+
 /** A session on a warehouse of its own, whose results come as the command would print them. */
 public final class TestSession implements AutoCloseable {
   public final Path warehouse;
@@ -36,7 +38,8 @@ public final class TestSession implements AutoCloseable {
             notices.add(text);
           }
         };
-    session = InletSession.on(warehouse).set("table.local-time-zone", "UTC").listener(listener).open();
+    session =
+        InletSession.on(warehouse).set("table.local-time-zone", "UTC").listener(listener).open();
   }
 
   /** Runs statements, and returns what the last one prints. */
@@ -45,7 +48,8 @@ public final class TestSession implements AutoCloseable {
     for (Statement statement : Statement.split(script, 1)) {
       out = new StringWriter();
       // A query that waits for rows which never come must fail its test, not hang the build.
-      CompletableFuture<Boolean> done = new CompletableFuture<Boolean>().orTimeout(90, TimeUnit.SECONDS);
+      CompletableFuture<Boolean> done =
+          new CompletableFuture<Boolean>().orTimeout(90, TimeUnit.SECONDS);
       Future<?> unused = done.exceptionally(timeout -> cancel());
       try (StatementResult result = session.execute(statement)) {
         if (!result.columns().isEmpty()) {

@@ -1,10 +1,10 @@
 package dev.inlet.sources.pulsar;
 
-import java.util.concurrent.atomic.AtomicLong;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import dev.inlet.sources.EventClock;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.flink.api.connector.source.SourceOutput;
 import org.apache.flink.table.data.RowData;
 import org.apache.pulsar.common.naming.TopicName;

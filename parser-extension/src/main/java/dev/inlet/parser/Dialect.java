@@ -1,7 +1,13 @@
 package dev.inlet.parser;
 
+import org.apache.calcite.runtime.CalciteContextException;
+import org.apache.calcite.sql.parser.SqlAbstractParserImpl;
+import org.apache.flink.sql.parser.ddl.SqlTableColumn;
+import java.io.StringReader;
 import dev.inlet.errors.ErrorCode;
 import java.util.List;
+import org.apache.flink.sql.parser.impl.ParseException;
+import org.apache.flink.sql.parser.impl.TokenMgrError;
 import java.util.Set;
 import org.apache.calcite.config.Lex;
 import org.apache.calcite.sql.SqlNode;
@@ -31,6 +37,23 @@ public final class Dialect {
 
   public SqlParser.Config config() {
     return config;
+  }
+
+  /** Parses names with types, as they stand between the brackets of CREATE TABLE. */
+  public List<SqlTableColumn> parseColumns(String text) {
+    // The lexer can't take an empty text.
+    InletSqlParser parser = new InletSqlParser(new StringReader(text + " "), List.of(new ColumnNames()));
+    parser.setTabSize(1);
+    parser.setQuotedCasing(config.quotedCasing());
+    parser.setUnquotedCasing(config.unquotedCasing());
+    parser.setIdentifierMaxLength(config.identifierMaxLength());
+    parser.setConformance(config.conformance());
+    parser.switchTo(SqlAbstractParserImpl.LexicalState.forConfig(config));
+    try {
+      return ColumnListGrammar.parse(parser);
+    } catch (ParseException | TokenMgrError | CalciteContextException e) {
+      throw SyntaxErrors.explain(parser.normalizeException(e));
+    }
   }
 
   /** Parses one statement, which may end in a semicolon. */

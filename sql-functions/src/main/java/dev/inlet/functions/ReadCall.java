@@ -1,5 +1,8 @@
 package dev.inlet.functions;
 
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
 
 import java.util.Map;
@@ -22,6 +25,23 @@ record ReadCall(ReadFunction function, Map<Argument, Value> values) {
           }
         });
     return options;
+  }
+
+  /** Returns a map argument's entries in their written order, encoded as option values. */
+  Map<String, String> entries(Argument argument) {
+    Map<String, String> entries = new LinkedHashMap<>();
+    if (values.get(argument) instanceof Value.Entries map) {
+      map.entries().forEach(entry -> entries.put(entry.getKey(), entry.getValue().optionText()));
+    }
+    return entries;
+  }
+
+  /** Returns an argument's string, or those of its list. None may be a secret. */
+  List<String> strings(Argument argument) {
+    Value value = values.get(argument);
+    Stream<Value> items =
+        value instanceof Value.Items list ? list.items().stream() : Stream.ofNullable(value);
+    return items.map(item -> ((Value.Text) item).plain()).toList();
   }
 
   String sql() {

@@ -1,0 +1,69 @@
+package dev.inlet.functions;
+
+import org.apache.calcite.prepare.CalciteCatalogReader;
+import org.apache.calcite.config.CalciteConnectionConfigImpl;
+import org.apache.calcite.jdbc.CalciteSchema;
+import dev.inlet.errors.ErrorCode;
+import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
+import org.apache.flink.table.planner.calcite.FlinkTypeSystem;
+import dev.inlet.errors.InletException;
+import java.util.List;
+import org.apache.calcite.sql.SqlDataTypeSpec;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.util.SqlOperatorTables;
+import org.apache.flink.sql.parser.ddl.SqlTableColumn;
+import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.flink.table.api.Schema;
+import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.utils.TypeConversions;
+import java.util.Properties;
+
+/** Reads {@code 'id BIGINT, name STRING'} as CREATE TABLE would read those columns. */
+final class SchemaText {
+  private SchemaText() {}
+
+  static List<Schema.UnresolvedColumn> columns(String text, ClassLoader classLoader) {
+    SqlValidator types = typeValidator(classLoader);
+    Schema.Builder schema = Schema.newBuilder();
+    for (SqlTableColumn column : ReadFunctions.DIALECT.parseColumns(text)) {
+      String name = column.getName().getSimple();
+      if (column instanceof SqlTableColumn.SqlMetadataColumn metadata) {
+        schema.columnByMetadata(
+            name,
+            dataType(metadata.getType(), types),
+            metadata.getMetadataAlias().orElse(null),
+            metadata.isVirtual());
+      } else if (column instanceof SqlTableColumn.SqlRegularColumn regular
+          && regular.getConstraint().isEmpty()) {
+        schema.column(name, dataType(regular.getType(), types));
+      } else {
+        throw new InletException(
+            ErrorCode.INVALID_ARGUMENT,
+            "The column " + name + " declares a key.",
+            "Leave the constraint out; read_generic takes a key as primary_key => 'name'.");
+      }
+      column.getComment().ifPresent(comment -> schema.withComment(((SqlLiteral) comment).getValueAs(String.class)));
+    }
+    return schema.build().getColumns();
+  }
+
+  private static DataType dataType(SqlDataTypeSpec type, SqlValidator types) {
+    boolean nullable = !Boolean.FALSE.equals(type.getNullable());
+    return TypeConversions.fromLogicalToDataType(
+        FlinkTypeFactory.toLogicalType(type.deriveType(types, nullable)));
+  }
+
+  /** Calcite derives a type through a validator, which for this needs no catalog. */
+  private static SqlValidator typeValidator(ClassLoader classLoader) {
+    FlinkTypeFactory factory = new FlinkTypeFactory(classLoader, FlinkTypeSystem.INSTANCE);
+    CalciteCatalogReader noTables =
+        new CalciteCatalogReader(
+            CalciteSchema.createRootSchema(false),
+            List.of(),
+            factory,
+            new CalciteConnectionConfigImpl(new Properties()));
+    return SqlValidatorUtil.newValidator(
+        SqlOperatorTables.chain(), noTables, factory, SqlValidator.Config.DEFAULT);
+  }
+}

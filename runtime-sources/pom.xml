@@ -40,5 +40,10 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
+  <dependency>
+      <groupId>com.aliyun.mns</groupId>
+      <artifactId>aliyun-sdk-mns</artifactId>
+      <version>2.0.0</version>
+    </dependency>
   </dependencies>
 </project>

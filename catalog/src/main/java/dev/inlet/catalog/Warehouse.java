@@ -6,6 +6,8 @@ import dev.inlet.errors.InletException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -60,6 +62,20 @@ public final class Warehouse implements AutoCloseable {
     return data(name)
         .map(table -> table.options().get(StreamingTable.ID_OPTION))
         .map(id -> files(name, id));
+  }
+
+  public List<StreamingTable> streamingTables() {
+    List<StreamingTable> tables = new ArrayList<>();
+    for (String database : paimon.listDatabases()) {
+      try {
+        paimon
+            .listTables(database)
+            .forEach(name -> streamingTable(new TableName(database, name)).ifPresent(tables::add));
+      } catch (DatabaseNotExistException e) {
+        // It was dropped just now.
+      }
+    }
+    return tables;
   }
 
   public Lease lease(TableName name) {

@@ -54,12 +54,15 @@ class CommandTest {
         new InletProcess(Map.of("INLET_WAREHOUSE", warehouse.toString()), "sql")) {
       try (Writer in = inlet.process.outputWriter(UTF_8)) {
         in.write(
-            "-- a comment; and more\r\n"
-                + "SHOW\r\n"
-                + "DATABASES;\r\n\r\n"
-                + "SELECT 'é;',\r\n"
-                + "  nonsense;\r\n"
-                + "SHOW CATALOGS");
+            String.join(
+                "\r\n",
+                "-- a comment; and more",
+                "SHOW",
+                "DATABASES;",
+                "",
+                "SELECT 'é;',",
+                "  nonsense;",
+                "SHOW CATALOGS"));
       }
       inlet.assertExit(1);
       assertThat(inlet.out()).contains("| default_database |").doesNotContain("default_catalog");

@@ -1,6 +1,8 @@
 package dev.inlet.sources;
 
+import dev.inlet.errors.InletException;
 import java.util.concurrent.CompletableFuture;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.jspecify.annotations.Nullable;
 
 /** Wakes a reader's task thread from other threads, and carries their failures to it. */
@@ -33,7 +35,10 @@ public final class Availability {
 
   public void throwIfFailed() {
     Throwable cause = failure;
-    if (cause != null) {
+    if (cause instanceof InletException lasting) {
+      // Readers retry what may pass, so a restart would only meet this again.
+      throw new SuppressRestartsException(lasting);
+    } else if (cause != null) {
       throw cause instanceof RuntimeException unchecked
           ? unchecked
           : new IllegalStateException(cause);

@@ -13,6 +13,12 @@ public interface QueueSource {
   /** Returns the options from which the source's factory would make it again. */
   Map<String, String> options();
 
+  /** Whether reading takes messages away, so that two readers would each get only a part. */
+  boolean isDestructive();
+
+  /** Returns the source for a job that feeds no table. One that only looks deletes nothing. */
+  Source<RowData, ?, ?> reporting(StatusBoard board, boolean onlyLooking, Consumer<String> notices);
+
   /** Connects, and returns the start point as of now, in a form that {@link #feeding} takes. */
   String pinStart();
 

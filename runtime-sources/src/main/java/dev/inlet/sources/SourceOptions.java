@@ -1,12 +1,15 @@
 package dev.inlet.sources;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.inlet.errors.Causes;
 import java.io.Serializable;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
@@ -57,6 +60,23 @@ public final class SourceOptions implements Serializable {
           "The value of " + option.key() + " is not valid: " + Causes.rootMessage(e),
           "Correct the value.");
     }
+  }
+
+  /** Returns the constant that an option names, in any letter case. */
+  public <E extends Enum<E>> E choice(ConfigOption<String> option, Class<E> type) {
+    String value = get(option).strip();
+    Set<E> choices = EnumSet.allOf(type);
+    return choices.stream()
+        .filter(choice -> choice.name().equalsIgnoreCase(value))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new InvalidOptionException(
+                    option.key(),
+                    option.key() + " can't be '" + value + "'.",
+                    choices.stream()
+                        .map(E::name)
+                        .collect(joining(", ", "Use one of ", ", in any letter case."))));
   }
 
   /** Returns the options whose keys begin with {@code prefix}, by the rest of the key. */

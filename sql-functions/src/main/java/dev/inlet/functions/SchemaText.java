@@ -1,23 +1,23 @@
 package dev.inlet.functions;
 
-import org.apache.calcite.prepare.CalciteCatalogReader;
-import org.apache.calcite.config.CalciteConnectionConfigImpl;
-import org.apache.calcite.jdbc.CalciteSchema;
 import dev.inlet.errors.ErrorCode;
-import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
-import org.apache.flink.table.planner.calcite.FlinkTypeSystem;
 import dev.inlet.errors.InletException;
 import java.util.List;
+import java.util.Properties;
+import org.apache.calcite.config.CalciteConnectionConfigImpl;
+import org.apache.calcite.jdbc.CalciteSchema;
+import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.util.SqlOperatorTables;
-import org.apache.flink.sql.parser.ddl.SqlTableColumn;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.flink.sql.parser.ddl.SqlTableColumn;
 import org.apache.flink.table.api.Schema;
+import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
+import org.apache.flink.table.planner.calcite.FlinkTypeSystem;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.utils.TypeConversions;
-import java.util.Properties;
 
 /** Reads {@code 'id BIGINT, name STRING'} as CREATE TABLE would read those columns. */
 final class SchemaText {
@@ -43,7 +43,10 @@ final class SchemaText {
             "The column " + name + " declares a key.",
             "Leave the constraint out; read_generic takes a key as primary_key => 'name'.");
       }
-      column.getComment().ifPresent(comment -> schema.withComment(((SqlLiteral) comment).getValueAs(String.class)));
+      column
+          .getComment()
+          .ifPresent(
+              comment -> schema.withComment(((SqlLiteral) comment).getValueAs(String.class)));
     }
     return schema.build().getColumns();
   }

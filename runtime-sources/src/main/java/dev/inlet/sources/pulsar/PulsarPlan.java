@@ -1,6 +1,7 @@
 package dev.inlet.sources.pulsar;
 
 import dev.inlet.sources.SourceOptions;
+import dev.inlet.sources.StatusBoard;
 import dev.inlet.sources.TableRun;
 import java.io.Serializable;
 import java.util.List;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param options the source's options
  * @param produced the columns to compute
  * @param watermarks the declared watermark, if any
+ * @param board where the readers report, if anyone listens
  * @param run the table that is fed, if any
  * @param start the start point that the table pinned, if any
  * @param ends where a bounded run stops in each partition
@@ -24,6 +26,7 @@ record PulsarPlan(
     SourceOptions options,
     RowType produced,
     @Nullable WatermarkStrategy<RowData> watermarks,
+    @Nullable StatusBoard board,
     @Nullable TableRun run,
     @Nullable List<PartitionSplit> start,
     Map<String, Position> ends)

@@ -62,7 +62,7 @@ final class PulsarReader implements SourceReader<RowData, PartitionSplit> {
     rows = new RowMaker(plan.produced());
     clock = new EventClock(plan.watermarks(), context.metricGroup());
     acknowledgements = new Acknowledgements<>(run);
-    reporter = new StatusReporter(run == null ? null : run.board(), context.getIndexOfSubtask());
+    reporter = new StatusReporter(plan.board(), context.getIndexOfSubtask());
   }
 
   @Override

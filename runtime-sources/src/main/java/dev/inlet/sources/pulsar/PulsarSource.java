@@ -1,6 +1,7 @@
 package dev.inlet.sources.pulsar;
 
 import dev.inlet.sources.QueueSource;
+import dev.inlet.sources.StatusBoard;
 import dev.inlet.sources.TableRun;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -36,6 +37,18 @@ final class PulsarSource implements Source<RowData, PartitionSplit, EnumeratorSt
   }
 
   @Override
+  public boolean isDestructive() {
+    return false;
+  }
+
+  @Override
+  public PulsarSource reporting(StatusBoard board, boolean onlyLooking, Consumer<String> notices) {
+    return new PulsarSource(
+        new PulsarPlan(
+            plan.options(), plan.produced(), plan.watermarks(), board, null, null, Map.of()));
+  }
+
+  @Override
   public String pinStart() {
     try (PulsarConnection connection = new PulsarConnection(plan.options())) {
       List<String> partitions = Topics.of(plan.options()).partitions(connection);
@@ -56,7 +69,8 @@ final class PulsarSource implements Source<RowData, PartitionSplit, EnumeratorSt
       new BacklogHold(connection, run.tableId()).holdFrom(held.values());
       Map<String, Position> ends = run.bounded() ? connection.endsOf(partitions) : Map.of();
       return new PulsarSource(
-          new PulsarPlan(plan.options(), plan.produced(), plan.watermarks(), run, start, ends));
+          new PulsarPlan(
+              plan.options(), plan.produced(), plan.watermarks(), run.board(), run, start, ends));
     }
   }
 

@@ -36,7 +36,8 @@ final class PulsarTableSource
   @Override
   public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
     return SourceProvider.of(
-        new PulsarSource(new PulsarPlan(options, produced, watermarks, null, null, Map.of())));
+        new PulsarSource(
+            new PulsarPlan(options, produced, watermarks, null, null, null, Map.of())));
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import dev.inlet.functions.PlannerExtension;
 import dev.inlet.refresh.PlannedJob;
+import dev.inlet.refresh.SourceNotices;
 import java.util.List;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.flink.api.common.RuntimeExecutionMode;
@@ -17,11 +18,9 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.table.api.TableConfig;
 import org.apache.flink.table.api.internal.TableEnvironmentImpl;
-import org.apache.flink.table.delegation.Executor;
 import org.apache.flink.table.factories.PlannerFactoryUtil;
 import org.apache.flink.table.operations.ModifyOperation;
 import org.apache.flink.table.operations.Operation;
-import org.apache.flink.table.planner.delegation.DefaultExecutor;
 import org.apache.flink.table.planner.delegation.PlannerBase;
 import org.apache.flink.table.planner.operations.SqlNodeToOperationConversion;
 import org.apache.flink.util.function.FunctionUtils;
@@ -29,11 +28,12 @@ import org.apache.flink.util.function.FunctionUtils;
 /** A table environment for one statement, since a Flink planner is fixed to batch or streaming. */
 final class Environment extends TableEnvironmentImpl {
   private final PlannerExtension extension;
+  private final LinkingExecutor executor;
 
   private Environment(
       Workspace workspace,
       TableConfig config,
-      Executor executor,
+      LinkingExecutor executor,
       PlannerExtension extension,
       boolean streaming) {
     super(
@@ -52,6 +52,7 @@ final class Environment extends TableEnvironmentImpl {
             workspace.functions),
         streaming);
     this.extension = extension;
+    this.executor = executor;
   }
 
   static Environment create(
@@ -67,8 +68,8 @@ final class Environment extends TableEnvironmentImpl {
     TableConfig config = TableConfig.getDefault();
     config.addConfiguration(settings);
     config.setPlannerConfig(extension.config());
-    Executor executor =
-        new DefaultExecutor(
+    LinkingExecutor executor =
+        new LinkingExecutor(
             new StreamExecutionEnvironment(
                 new SessionExecutors(workspace.cluster),
                 settings,
@@ -87,6 +88,11 @@ final class Environment extends TableEnvironmentImpl {
                     ErrorCode.UNSUPPORTED,
                     "Flink does not support this statement.",
                     "Rewrite it."));
+  }
+
+  /** Has the sources of the jobs that this environment starts report to {@code notices}. */
+  void reportTo(SourceNotices notices, boolean onlyLooking) {
+    executor.beforeSubmission((sinks, graph) -> notices.attach(sinks, graph, onlyLooking));
   }
 
   boolean lastQueryUpdates() {

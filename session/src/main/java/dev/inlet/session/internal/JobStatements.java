@@ -3,29 +3,33 @@ package dev.inlet.session.internal;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import dev.inlet.functions.QueryShape;
+import dev.inlet.refresh.Cluster;
 import dev.inlet.refresh.Jobs;
 import dev.inlet.refresh.PlannedJob;
+import dev.inlet.refresh.SourceNotices;
 import dev.inlet.session.StatementResult;
+import java.io.File;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import java.util.concurrent.CompletionException;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.core.execution.CheckpointingMode;
 import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.table.api.TableResult;
 import org.apache.flink.table.api.internal.ResultProvider;
 import org.apache.flink.table.operations.CollectModifyOperation;
 import org.apache.flink.table.operations.Operation;
 import org.apache.flink.table.operations.QueryOperation;
+import org.apache.flink.util.FileUtils;
 
 /** Runs the statements that are Flink jobs: queries and inserts. */
 final class JobStatements {
   private static final Duration POLL = Duration.ofMillis(100);
+  private static final Duration NEVER = Duration.ofDays(365);
 
   private final Workspace workspace;
   private final Execution execution;
@@ -43,8 +47,7 @@ final class JobStatements {
     // With exactly-once checkpoints, Flink holds rows back until the next one completes.
     settings.set(
         CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE, CheckpointingMode.AT_LEAST_ONCE);
-    settings.set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofDays(365));
-    settings.set(CheckpointingOptions.MIN_PAUSE_BETWEEN_CHECKPOINTS, Duration.ofDays(365));
+    settings.set(CheckpointingOptions.TOLERABLE_FAILURE_NUMBER, Integer.MAX_VALUE);
     settings.set(RestartStrategyOptions.RESTART_STRATEGY, "none");
     return settings;
   }
@@ -53,52 +56,82 @@ final class JobStatements {
     CollectModifyOperation collect = new CollectModifyOperation(query);
     PlannedJob planned = environment.plan(collect);
     // Flink would name the job after the SQL text.
-    Configuration naming = new Configuration().set(PipelineOptions.NAME, "query");
-    JobClient job = planned.submit(planned.toGraph(naming));
+    Configuration settings = new Configuration().set(PipelineOptions.NAME, "query");
+    // Only a source that deletes what it has read has any use for a query's checkpoints.
+    boolean mayDelete = SourceNotices.anyDestructive(planned.sinks());
+    if (!mayDelete) {
+      settings.set(CheckpointingOptions.CHECKPOINTING_INTERVAL, NEVER);
+      settings.set(CheckpointingOptions.MIN_PAUSE_BETWEEN_CHECKPOINTS, NEVER);
+    }
+    SourceNotices notices = new SourceNotices(execution::notice);
+    environment.reportTo(notices, /* onlyLooking= */ true);
+    JobClient job = planned.submit(planned.toGraph(settings));
     ResultProvider rows = collect.getSelectResultProvider();
     rows.setJobClient(job);
     QueryResult.Traits traits =
         new QueryResult.Traits(
             QueryShape.readsStream(query), environment.lastQueryUpdates(), QueryShape.limit(query));
+    Runnable onAllShown = mayDelete ? () -> acknowledgeShownRows(job) : () -> {};
     return new QueryResult(
-        query.getResolvedSchema().getColumns(), job, rows.toExternalIterator(), traits, execution);
+        query.getResolvedSchema().getColumns(),
+        new QueryResult.Running(job, rows.toExternalIterator(), notices, onAllShown),
+        traits,
+        execution);
+  }
+
+  /** Takes two checkpoints: by the second, the sources have heard that the first is complete. */
+  private void acknowledgeShownRows(JobClient job) {
+    Cluster cluster = workspace.cluster;
+    cluster
+        .checkpoint(job.getJobID())
+        .thenCompose(first -> cluster.checkpoint(job.getJobID()))
+        .handle((done, failure) -> true)
+        .join();
   }
 
   /** Runs any other operation, and waits for its job if it has one. */
   StatementResult toCompletion(Environment environment, Operation operation) {
-    TableResult result = environment.executeInternal(operation);
-    if (result.getJobClient().isEmpty()) {
-      return ListedResult.of(result);
+    try (SourceNotices notices = new SourceNotices(execution::notice)) {
+      environment.reportTo(notices, /* onlyLooking= */ false);
+      TableResult result = environment.executeInternal(operation);
+      if (result.getJobClient().isEmpty()) {
+        return ListedResult.of(result);
+      }
+      await(result.getJobClient().get(), notices);
+      return ListedResult.none();
     }
-    JobClient job = result.getJobClient().get();
+  }
+
+  private void await(JobClient job, SourceNotices notices) {
     CompletableFuture<?> ended = job.getJobExecutionResult();
     try {
       while (!Jobs.await(ended, POLL)) {
+        notices.relay();
         if (execution.isCancelled()) {
           stop(job);
-          break;
         }
       }
     } finally {
       Jobs.cancelAndWait(job);
     }
-    return ListedResult.none();
   }
 
-  /** Ends a streaming insert after one last checkpoint, so that its sinks commit what it read. */
-  private void stop(JobClient job) {
+  /**
+   * Ends a streaming insert at a savepoint, so that its sinks commit all that its sources delete.
+   */
+  private static void stop(JobClient job) {
+    File folder =
+        new File(System.getProperty("java.io.tmpdir"), "inlet-savepoint-" + job.getJobID());
     try {
-      workspace
-          .cluster
-          .checkpoint(job.getJobID())
-          .thenCompose(first -> workspace.cluster.checkpoint(job.getJobID()))
-          .get(30, TimeUnit.SECONDS);
-    } catch (ExecutionException | TimeoutException | InterruptedException e) {
+      job.stopWithSavepoint(false, "file://" + folder, SavepointFormatType.NATIVE).join();
+    } catch (CompletionException e) {
       throw new InletException(
           ErrorCode.CANCELLED,
           "The statement was cancelled before it was done.",
           "Run it again.",
           e);
+    } finally {
+      FileUtils.deleteDirectoryQuietly(folder);
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.inlet.session.internal;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import dev.inlet.refresh.Jobs;
+import dev.inlet.refresh.SourceNotices;
 import dev.inlet.session.StatementResult;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -27,8 +28,11 @@ final class QueryResult implements StatementResult {
   /** How a query behaves: whether it reads a stream, changes its rows, and ends at a row count. */
   record Traits(boolean live, boolean updating, OptionalLong limit) {}
 
+  /** A query's job, and what to do before it is ended if all its rows have been handed out. */
+  record Running(JobClient job, Iterator<Row> rows, SourceNotices notices, Runnable onAllShown) {}
+
   private final List<Column> columns;
-  private final JobClient job;
+  private final Running running;
   private final Traits traits;
   private final Execution execution;
   private final BlockingQueue<Row> buffer = new ArrayBlockingQueue<>(BUFFERED_ROWS);
@@ -37,13 +41,12 @@ final class QueryResult implements StatementResult {
   private volatile boolean closed;
   private volatile @Nullable Throwable failure;
 
-  QueryResult(
-      List<Column> columns, JobClient job, Iterator<Row> rows, Traits traits, Execution execution) {
+  QueryResult(List<Column> columns, Running running, Traits traits, Execution execution) {
     this.columns = columns;
-    this.job = job;
+    this.running = running;
     this.traits = traits;
     this.execution = execution;
-    fetcher = new Thread(() -> fetch(rows), "inlet-rows");
+    fetcher = new Thread(() -> fetch(running.rows()), "inlet-rows");
     fetcher.setDaemon(true);
     fetcher.start();
   }
@@ -89,6 +92,7 @@ final class QueryResult implements StatementResult {
           && !execution.isCancelled()
           && !(exhausted && buffer.isEmpty())) {
         Row row = buffer.poll(exhausted ? 0 : POLL_MILLIS, TimeUnit.MILLISECONDS);
+        running.notices().relay();
         // Rows come in bursts; a moment's patience keeps one together.
         while (row != null) {
           rows.add(row);
@@ -108,6 +112,9 @@ final class QueryResult implements StatementResult {
   private void end() {
     Throwable cause = closed ? null : failure;
     boolean cutShort = !closed && !exhausted && !traits.live();
+    if (!closed && exhausted && cause == null && buffer.isEmpty()) {
+      running.onAllShown().run();
+    }
     close();
     if (cause != null) {
       throw execution.explain(cause);
@@ -125,6 +132,7 @@ final class QueryResult implements StatementResult {
   public void close() {
     closed = true;
     fetcher.interrupt();
-    Jobs.cancelAndWait(job);
+    Jobs.cancelAndWait(running.job());
+    running.notices().close();
   }
 }

@@ -15,10 +15,12 @@ import dev.inlet.refresh.Cluster;
 import dev.inlet.refresh.Refresh;
 import dev.inlet.refresh.TableSources;
 import dev.inlet.sources.LiteralSecrets;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.table.catalog.ObjectIdentifier;
 import org.apache.flink.table.catalog.UnresolvedIdentifier;
 
@@ -47,7 +49,9 @@ public final class StreamingTables {
             workspace.timeZone().getId(),
             Map.of());
     TableQuery query = new TableQuery(workspace, definition, create.query());
-    definition = definition.withSources(TableSources.pin(query.rehearse().sinks(), Map.of()));
+    List<Transformation<?>> rehearsed = query.rehearse().sinks();
+    TableSources.refuseSharedQueues(rehearsed, warehouse::streamingTables);
+    definition = definition.withSources(TableSources.pin(rehearsed, Map.of()));
     try (Lease lease = warehouse.lease(name)) {
       if (!isTaken(create, name, workspace)) {
         StreamingTable table =

@@ -1,0 +1,25 @@
+package dev.inlet.sources.mns;
+
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Pauses that double, up to a few seconds, and vary so that callers don't retry in step. */
+final class Backoff {
+  private static final long LONGEST_MILLIS = 2000;
+
+  private long millis = 50;
+
+  void pause() {
+    pause(ThreadLocalRandom.current().nextLong(millis / 2, millis + 1));
+    millis = Math.min(LONGEST_MILLIS, millis * 2);
+  }
+
+  static void pause(long millis) {
+    try {
+      Thread.sleep(millis);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new CancellationException("Interrupted");
+    }
+  }
+}

@@ -1,0 +1,24 @@
+package dev.inlet.sources.mns;
+
+import java.util.Map;
+
+/**
+ * One delivery of a message.
+ *
+ * @param id the same in every delivery
+ * @param body the text on the wire
+ * @param receipt what deletes it; a peeked message has none that works
+ */
+record MnsMessage(
+    String id,
+    String body,
+    long enqueueTime,
+    int dequeueCount,
+    Map<String, String> userProperties,
+    Receipt receipt) {
+
+  /** A receipt handle, and when it dies by this machine's clock. */
+  record Receipt(String handle, long expiresAt) {
+    static final Receipt NONE = new Receipt("", 0);
+  }
+}

@@ -1,0 +1,109 @@
+package dev.inlet.sources.mns;
+
+import dev.inlet.sources.payload.FormatDecoder;
+import dev.inlet.sources.payload.PayloadDecoder;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.serialization.DeserializationSchema;
+import org.apache.flink.table.connector.ChangelogMode;
+import org.apache.flink.table.connector.format.DecodingFormat;
+import org.apache.flink.table.connector.source.DynamicTableSource;
+import org.apache.flink.table.connector.source.ScanTableSource;
+import org.apache.flink.table.connector.source.SourceProvider;
+import org.apache.flink.table.connector.source.abilities.SupportsLimitPushDown;
+import org.apache.flink.table.connector.source.abilities.SupportsReadingMetadata;
+import org.apache.flink.table.connector.source.abilities.SupportsWatermarkPushDown;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.logical.RowType;
+import org.jspecify.annotations.Nullable;
+
+/** The planner's view of the MNS source: it takes metadata columns, a watermark and a LIMIT. */
+final class MnsTableSource
+    implements ScanTableSource,
+        SupportsReadingMetadata,
+        SupportsWatermarkPushDown,
+        SupportsLimitPushDown {
+  private final MnsSettings settings;
+  private final DecodingFormat<DeserializationSchema<RowData>> format;
+  private final DataType payload;
+  private List<MnsMetadata> metadata = List.of();
+  private @Nullable WatermarkStrategy<RowData> watermarks;
+  private long limit = Long.MAX_VALUE;
+
+  MnsTableSource(
+      MnsSettings settings,
+      DecodingFormat<DeserializationSchema<RowData>> format,
+      DataType payload) {
+    this.settings = settings;
+    this.format = format;
+    this.payload = payload;
+  }
+
+  @Override
+  public ChangelogMode getChangelogMode() {
+    return format.getChangelogMode();
+  }
+
+  @Override
+  public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
+    PayloadDecoder.Factory decoder =
+        new FormatDecoder(
+            format.createRuntimeDecoder(context, payload), (RowType) payload.getLogicalType());
+    MnsPlan.Rows rows = new MnsPlan.Rows(decoder, metadata, watermarks, limit);
+    return SourceProvider.of(
+        new MnsSource(
+            new MnsPlan(
+                settings,
+                rows,
+                settings.readMode().orElse(MnsSettings.ReadMode.CONSUME),
+                null,
+                null,
+                0)));
+  }
+
+  @Override
+  public Map<String, DataType> listReadableMetadata() {
+    Map<String, DataType> types = new LinkedHashMap<>();
+    Arrays.stream(MnsMetadata.values()).forEach(column -> types.put(column.key(), column.type()));
+    return types;
+  }
+
+  @Override
+  public void applyReadableMetadata(List<String> keys, DataType producedType) {
+    metadata = keys.stream().map(MnsMetadata::withKey).toList();
+  }
+
+  /** Scans that differed in their metadata would be two consumers of one queue. */
+  @Override
+  public boolean supportsMetadataProjection() {
+    return false;
+  }
+
+  @Override
+  public void applyWatermark(WatermarkStrategy<RowData> strategy) {
+    watermarks = strategy;
+  }
+
+  @Override
+  public void applyLimit(long rows) {
+    limit = rows;
+  }
+
+  @Override
+  public DynamicTableSource copy() {
+    MnsTableSource copy = new MnsTableSource(settings, format, payload);
+    copy.metadata = metadata;
+    copy.watermarks = watermarks;
+    copy.limit = limit;
+    return copy;
+  }
+
+  @Override
+  public String asSummaryString() {
+    return "MNS";
+  }
+}

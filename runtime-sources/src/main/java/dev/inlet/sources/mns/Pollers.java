@@ -1,0 +1,189 @@
+package dev.inlet.sources.mns;
+
+import dev.inlet.errors.InletException;
+import dev.inlet.sources.Availability;
+import dev.inlet.sources.SourceOptions;
+import java.time.Duration;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
+import org.apache.flink.util.ExecutorUtils;
+import org.apache.flink.util.concurrent.ExecutorThreadFactory;
+import org.jspecify.annotations.Nullable;
+
+/** The threads that receive messages, within the cap on held ones and the rate limit. */
+final class Pollers {
+  private static final long NO_ROOM_PAUSE_MILLIS = 10;
+
+  /** Polls that come back empty at once, with no wait time or too many pollers, must not spin. */
+  private static final long SHORTEST_EMPTY_POLL_MILLIS = 100;
+
+  private final MnsPlan plan;
+  private final MnsClient client;
+  private final Ledger ledger;
+  private final MnsMetrics metrics;
+  private final Availability availability;
+  private final Backlog backlog;
+  private final LongSupplier rowsWanted;
+  private final int cap;
+  private final int batchSize;
+  private final int waitSeconds;
+  private final long startTime;
+  private final boolean leavesEarlier;
+  private final long nanosPerMessage;
+  private final Queue<MnsMessage> inbox = new ConcurrentLinkedQueue<>();
+  private final AtomicLong nextTurn = new AtomicLong(System.nanoTime());
+  private final AtomicInteger waiting = new AtomicInteger();
+  private final AtomicInteger running;
+  private final ExecutorService threads;
+  private volatile boolean stopping;
+
+  Pollers(
+      MnsPlan plan,
+      MnsClient client,
+      Ledger ledger,
+      MnsMetrics metrics,
+      Availability availability,
+      LongSupplier rowsWanted) {
+    this.plan = plan;
+    this.rowsWanted = rowsWanted;
+    cap = plan.cap();
+    this.client = client;
+    this.ledger = ledger;
+    this.metrics = metrics;
+    this.availability = availability;
+    MnsSettings settings = plan.settings();
+    SourceOptions options = settings.options();
+    backlog = new Backlog(plan.bounded() ? plan.serverTimeAtStart() : System.currentTimeMillis());
+    batchSize = options.get(MnsOptions.BATCH_SIZE);
+    waitSeconds = settings.waitSeconds();
+    startTime = settings.startTime();
+    leavesEarlier = !settings.discardsEarlier() || !plan.consumes();
+    nanosPerMessage =
+        options
+            .find(MnsOptions.RATE_LIMIT)
+            .map(rate -> (long) Math.ceil(1e9 / Math.max(rate, 1e-6)))
+            .orElse(0L);
+    running = new AtomicInteger(options.get(MnsOptions.CONCURRENT_POLLS));
+    threads = Executors.newCachedThreadPool(new ExecutorThreadFactory("inlet-mns-poll"));
+  }
+
+  void start() {
+    for (int i = running.get(); i > 0; i--) {
+      threads.execute(this::run);
+    }
+  }
+
+  @Nullable MnsMessage next() {
+    MnsMessage message = inbox.poll();
+    if (message != null) {
+      waiting.decrementAndGet();
+    }
+    return message;
+  }
+
+  /** Whether all that was in the queue at the start has been handed over. */
+  boolean backlogDrained() {
+    return backlog.isDrained()
+        && (!plan.bounded() || running.get() == 0)
+        && (waiting.get() == 0 || !plan.bounded())
+        && inbox.isEmpty();
+  }
+
+  /** Ends the polling, and waits a moment, so that what is on its way can still be released. */
+  void stop() {
+    stopping = true;
+    ExecutorUtils.gracefulShutdown(1500, TimeUnit.MILLISECONDS, threads);
+  }
+
+  private void run() {
+    try {
+      Duration retryTimeout = plan.settings().options().get(MnsOptions.RETRY_TIMEOUT);
+      while (!isDone()) {
+        pollWithRetries(System.nanoTime() + retryTimeout.toNanos());
+      }
+    } catch (Throwable t) {
+      if (!stopping) {
+        availability.fail(t);
+      }
+    } finally {
+      running.decrementAndGet();
+      availability.wake();
+    }
+  }
+
+  private boolean isDone() {
+    return stopping || (plan.bounded() && backlog.isDrained());
+  }
+
+  private void pollWithRetries(long giveUpAt) {
+    for (Backoff backoff = new Backoff(); !isDone(); backoff.pause()) {
+      try {
+        poll();
+        return;
+      } catch (InletException e) {
+        if (!MnsClient.mayPass(e) || System.nanoTime() - giveUpAt > 0) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private void poll() {
+    // Under a LIMIT, receiving more than it needs would hide messages for nothing.
+    long room =
+        Math.min(cap, Math.min(cap, rowsWanted.getAsLong()) + ledger.heldCount() - waiting.get());
+    int granted = ledger.reserve(batchSize, room);
+    if (granted == 0) {
+      Backoff.pause(NO_ROOM_PAUSE_MILLIS);
+      return;
+    }
+    long ticket = backlog.beginPoll();
+    long began = System.currentTimeMillis();
+    List<MnsMessage> messages = List.of();
+    List<MnsMessage> kept = List.of();
+    try {
+      // Long polls would delay the end of a backlog, and of a query that must release its messages.
+      messages =
+          client.receive(
+              granted,
+              backlog.isDrained() && plan.consumes() ? waitSeconds : Math.min(1, waitSeconds));
+      kept =
+          messages.stream()
+              .filter(message -> !leavesEarlier || message.enqueueTime() >= startTime)
+              .toList();
+    } finally {
+      waiting.addAndGet(kept.size());
+      ledger.received(granted, kept);
+    }
+    kept.forEach(this::handOver);
+    metrics
+        .skipped()
+        .inc(
+            backlog.endPoll(ticket, messages).stream()
+                .filter(message -> message.enqueueTime() < startTime)
+                .count());
+    availability.wake();
+    if (messages.isEmpty()) {
+      Backoff.pause(Math.max(0, began + SHORTEST_EMPTY_POLL_MILLIS - System.currentTimeMillis()));
+    }
+  }
+
+  private void handOver(MnsMessage message) {
+    if (nanosPerMessage > 0) {
+      long now = System.nanoTime();
+      long turn =
+          nextTurn.updateAndGet(next -> (next - now > 0 ? next : now) + nanosPerMessage)
+              - nanosPerMessage;
+      Backoff.pause(TimeUnit.NANOSECONDS.toMillis(turn - now));
+    }
+    inbox.add(message);
+    availability.wake();
+  }
+}

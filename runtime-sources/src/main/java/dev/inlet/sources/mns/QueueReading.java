@@ -1,0 +1,230 @@
+package dev.inlet.sources.mns;
+
+import dev.inlet.errors.Causes;
+import dev.inlet.errors.InletException;
+import dev.inlet.sources.Acknowledgements;
+import dev.inlet.sources.Availability;
+import dev.inlet.sources.CheckpointRequest;
+import dev.inlet.sources.EventClock;
+import dev.inlet.sources.Housekeeper;
+import dev.inlet.sources.ReaderStatus;
+import dev.inlet.sources.StatusReporter;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.table.data.RowData;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One run's reading of the queue: from receiving a message, through its rows, to deleting it. */
+final class QueueReading implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(QueueReading.class);
+  private static final long IDLE_NANOS = Duration.ofSeconds(5).toNanos();
+  private static final long CHECKPOINT_REQUEST_NANOS = Duration.ofSeconds(1).toNanos();
+  private static final int MESSAGES_PER_POLL = 256;
+
+  private final MnsPlan plan;
+  private final SourceReaderContext context;
+  private final StatusReporter reporter;
+  private final MnsMetrics metrics;
+  private final MnsRows rows;
+  private final EventClock clock;
+  private final EventClock.Lane lane;
+  private final MnsClient client;
+  private final Ledger ledger;
+  private final Receipts receipts;
+  private final Pollers pollers;
+  private final Housekeeper housekeeper;
+  private final Acknowledgements<List<String>> acknowledgements;
+  private final long startTime;
+  private final int cap;
+  private final AtomicLong messages = new AtomicLong();
+
+  /** The messages dealt with since the last checkpoint. */
+  private List<String> uncovered;
+
+  private long rowCount;
+  private long lastMessageAt = System.nanoTime();
+  private long nextCheckpointRequestAt = System.nanoTime();
+  private boolean toldOfCap;
+  private long failedDeletesTold;
+  private volatile long wanted;
+  private volatile boolean drained;
+  private volatile boolean settled;
+
+  QueueReading(
+      MnsPlan plan,
+      QueueSplit split,
+      SourceReaderContext context,
+      Availability availability,
+      StatusReporter reporter) {
+    this.plan = plan;
+    this.context = context;
+    this.reporter = reporter;
+    startTime = plan.settings().startTime();
+    cap = plan.cap();
+    rowCount = split.rows();
+    metrics = MnsMetrics.in(context.metricGroup());
+    rows = new MnsRows(plan.settings(), plan.rows(), context, metrics);
+    clock = new EventClock(plan.rows().watermarks(), context.metricGroup());
+    lane = clock.addLane(this::holdsWatermark);
+    client = new MnsClient(plan.settings());
+    ledger = new Ledger(split);
+    uncovered = new ArrayList<>(ledger.held().keySet());
+    receipts = new Receipts(plan.settings(), client, ledger, metrics);
+    acknowledgements = new Acknowledgements<>(plan.run());
+    pollers = new Pollers(plan, client, ledger, metrics, availability, () -> wanted);
+    housekeeper = new Housekeeper("inlet-mns-receipts", availability);
+    wanted = plan.rows().limit() - rowCount;
+  }
+
+  void start() {
+    pollers.start();
+    housekeeper.repeat(this::keepHouse);
+  }
+
+  /** Emits what has arrived, and returns whether there may be more at once. */
+  boolean emit(ReaderOutput<RowData> output) {
+    int count = 0;
+    for (MnsMessage message;
+        count < MESSAGES_PER_POLL
+            && rowCount < plan.rows().limit()
+            && (message = pollers.next()) != null;
+        count++) {
+      emit(message, output);
+    }
+    wanted = plan.rows().limit() - rowCount;
+    // A backlog comes in no order, so none of it may be taken for late.
+    if (drained || pollers.backlogDrained() || wanted <= 0) {
+      clock.advance(output);
+      drained = true;
+    }
+    makeRoom();
+    return count == MESSAGES_PER_POLL;
+  }
+
+  private void emit(MnsMessage message, ReaderOutput<RowData> output) {
+    if (message.enqueueTime() >= startTime) {
+      if (ledger.markEmitted(message)) {
+        for (RowData row : rows.of(message)) {
+          lane.emit(row, message.enqueueTime(), output);
+          rowCount++;
+        }
+        messages.incrementAndGet();
+        lastMessageAt = System.nanoTime();
+      } else {
+        metrics.duplicates().inc();
+      }
+    }
+    if (plan.consumes()) {
+      uncovered.add(message.id());
+    }
+  }
+
+  private boolean holdsWatermark() {
+    return !plan.bounded() && System.nanoTime() - lastMessageAt < IDLE_NANOS;
+  }
+
+  /** Only a checkpoint frees room under the cap, so asks for one well before that is reached. */
+  private void makeRoom() {
+    if (uncovered.size() >= cap / 2 || (!uncovered.isEmpty() && ledger.heldCount() >= cap)) {
+      if (System.nanoTime() - nextCheckpointRequestAt >= 0) {
+        nextCheckpointRequestAt = System.nanoTime() + CHECKPOINT_REQUEST_NANOS;
+        context.sendSourceEventToCoordinator(new CheckpointRequest());
+      }
+    } else if (!plan.consumes() && !toldOfCap && wanted > 0 && ledger.heldCount() >= cap) {
+      toldOfCap = true;
+      reporter.warn(
+          "The query has borrowed "
+              + cap
+              + " messages, and takes no more. Raise maxBorrowedMessages in extra_options to see"
+              + " more.");
+    }
+  }
+
+  QueueSplit snapshot(long checkpointId) {
+    acknowledgements.checkpointTaken(checkpointId, uncovered, plan.bounded() && drained);
+    uncovered = new ArrayList<>();
+    nextCheckpointRequestAt = System.nanoTime();
+    return ledger.snapshot(rowCount);
+  }
+
+  void checkpointCompleted(long checkpointId) {
+    acknowledgements.checkpointCompleted(checkpointId);
+  }
+
+  ReaderStatus status() {
+    // Read first: the counts and notices must be final when these are true.
+    boolean done = settled;
+    boolean caughtUp = drained;
+    return new ReaderStatus(messages.get(), 0, !caughtUp, caughtUp, done, reporter.notices());
+  }
+
+  private void keepHouse() {
+    deleteCommitted();
+    receipts.renewDue();
+    if (!plan.bounded()) {
+      tellOfFailedDeletes();
+    } else if (!settled && acknowledgements.settled()) {
+      summarize();
+      settled = true;
+    }
+  }
+
+  private void deleteCommitted() {
+    acknowledgements.flush(
+        covered -> receipts.delete(covered.stream().flatMap(List::stream).toList()));
+  }
+
+  private void tellOfFailedDeletes() {
+    long failed = metrics.failedDeletes().getCount();
+    if (failed > 2 * failedDeletesTold) {
+      failedDeletesTold = failed;
+      reporter.warn(
+          failed
+              + " messages could not be deleted. If they come again they make no row, and are"
+              + " deleted then.");
+    }
+  }
+
+  private void summarize() {
+    tellOfFailedDeletes();
+    long skipped = metrics.skipped().getCount();
+    if (skipped > 0) {
+      reporter.warn(
+          skipped
+              + " messages enqueued before the start time were skipped, and "
+              + (plan.settings().discardsEarlier() ? "deleted." : "left in the queue."));
+    }
+    try {
+      long invisible =
+          client.invisibleMessages() - (plan.settings().discardsEarlier() ? 0 : skipped);
+      if (invisible > 0) {
+        reporter.warn(
+            invisible
+                + " messages of "
+                + plan.settings().queueName()
+                + " are still invisible, held by another consumer or by a run that ended abruptly."
+                + " A later refresh gets those that come back.");
+      }
+    } catch (InletException e) {
+      reporter.warn("Could not count the queue's invisible messages: " + e.problem());
+    }
+  }
+
+  @Override
+  public void close() {
+    pollers.stop();
+    housekeeper.close();
+    try (client;
+        receipts) {
+      deleteCommitted();
+      receipts.releaseAll();
+    } catch (RuntimeException e) {
+      LOG.warn("Could not settle all messages while closing: {}", Causes.rootMessage(e));
+    }
+  }
+}

@@ -1,0 +1,62 @@
+package dev.inlet.sources.payload;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.flink.api.common.functions.util.ListCollector;
+import org.apache.flink.api.common.serialization.DeserializationSchema;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.util.FlinkRuntimeException;
+import org.apache.flink.util.InstantiationUtil;
+import org.apache.flink.util.UserCodeClassLoader;
+
+/** Decodes with one of Flink's formats. */
+public record FormatDecoder(DeserializationSchema<RowData> format, RowType columns)
+    implements PayloadDecoder.Factory {
+  @Override
+  public PayloadDecoder open(SourceReaderContext context) {
+    try {
+      DeserializationSchema<RowData> own =
+          InstantiationUtil.clone(format, context.getUserCodeClassLoader().asClassLoader());
+      own.open(new ReaderContext(context));
+      return (data, start, length, rows) ->
+          decode(own, Arrays.copyOfRange(data, start, start + length), rows);
+    } catch (Exception e) {
+      throw new FlinkRuntimeException("Could not open the format", e);
+    }
+  }
+
+  private void decode(DeserializationSchema<RowData> own, byte[] payload, List<RowData> rows)
+      throws IOException {
+    int first = rows.size();
+    try {
+      own.deserialize(payload, new ListCollector<>(rows));
+    } catch (RuntimeException e) {
+      throw new IOException(e);
+    }
+    // Formats leave NULL in a NOT NULL column, which generated code would read as 0 or fail on.
+    for (RowData row : rows.subList(first, rows.size())) {
+      for (int i = 0; i < columns.getFieldCount(); i++) {
+        if (row.isNullAt(i) && !columns.getTypeAt(i).isNullable()) {
+          throw new IOException(columns.getFieldNames().get(i) + " is NOT NULL, but has no value");
+        }
+      }
+    }
+  }
+
+  private record ReaderContext(SourceReaderContext reader)
+      implements DeserializationSchema.InitializationContext {
+    @Override
+    public MetricGroup getMetricGroup() {
+      return reader.metricGroup();
+    }
+
+    @Override
+    public UserCodeClassLoader getUserCodeClassLoader() {
+      return reader.getUserCodeClassLoader();
+    }
+  }
+}

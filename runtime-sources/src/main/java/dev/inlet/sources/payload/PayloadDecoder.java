@@ -1,0 +1,22 @@
+package dev.inlet.sources.payload;
+
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.List;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.table.data.RowData;
+
+/** Reads the rows in a message's payload. One instance serves one thread. */
+public interface PayloadDecoder {
+  /** Makes a reader's decoder. */
+  interface Factory extends Serializable {
+    PayloadDecoder open(SourceReaderContext context);
+  }
+
+  /**
+   * Adds the payload's rows to {@code rows}: usually one, but a format may give none or several.
+   *
+   * @throws IOException if the payload is malformed or does not fit the columns
+   */
+  void decode(byte[] data, int start, int length, List<RowData> rows) throws IOException;
+}

@@ -1,5 +1,7 @@
 package dev.inlet.app;
 
+import java.util.ArrayList;
+import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.inlet.app.output.OutputFormat;
@@ -59,6 +61,12 @@ final class SqlCommand implements Callable<Integer> {
   @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Sets a Flink option.")
   Map<String, String> settings = new LinkedHashMap<>();
 
+  @Option(
+      names = "--jar",
+      paramLabel = "FILE",
+      description = "Adds a jar of connectors, formats or functions.")
+  List<Path> jars = new ArrayList<>();
+
   @Override
   public Integer call() throws IOException {
     if (sql != null && file != null) {
@@ -67,6 +75,7 @@ final class SqlCommand implements Callable<Integer> {
     String script = file == null ? sql : read(file);
     InletSession.Builder builder = InletSession.on(warehouse).listener(Console.STANDARD);
     settings.forEach(builder::set);
+    jars.forEach(builder::jar);
     try (InletSession session = builder.open()) {
       ScriptRunner runner = new ScriptRunner(session, output);
       if (script != null) {

@@ -1,5 +1,6 @@
 package dev.inlet.catalog;
 
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -9,6 +10,7 @@ import java.util.Map;
  * @param query the user's own text, with secrets as references
  * @param currentDatabase what the query's unqualified names are relative to
  * @param timeZone the session time zone, on which casts and windows depend
+ * @param jars the paths of the jars that its session had
  * @param sources the queues that it reads, by their identity
  */
 public record TableDefinition(
@@ -16,9 +18,10 @@ public record TableDefinition(
     String query,
     String currentDatabase,
     String timeZone,
+    List<String> jars,
     Map<String, StoredSource> sources) {
 
   public TableDefinition withSources(Map<String, StoredSource> newSources) {
-    return new TableDefinition(id, query, currentDatabase, timeZone, newSources);
+    return new TableDefinition(id, query, currentDatabase, timeZone, jars, newSources);
   }
 }

@@ -1,5 +1,6 @@
 package dev.inlet.refresh;
 
+import java.util.Optional;
 import dev.inlet.sources.QueueSource;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -34,7 +35,7 @@ final class JobOperators {
     identities(sinks).forEach((identity, operator) -> operator.setUid(identity));
   }
 
-  private static Map<String, Transformation<?>> identities(List<Transformation<?>> sinks) {
+  static Map<String, Transformation<?>> identities(List<Transformation<?>> sinks) {
     Map<Integer, Transformation<?>> operators = new LinkedHashMap<>();
     sinks.forEach(sink -> collect(sink, operators));
     Map<String, Integer> counts = new HashMap<>();
@@ -59,6 +60,10 @@ final class JobOperators {
     if (operator instanceof SourceTransformation<?, ?, ?> source
         && source.getSource() instanceof QueueSource queue) {
       return queue.identity();
+    }
+    Optional<ForeignSource> foreign = ForeignSource.of(operator);
+    if (foreign.isPresent()) {
+      return foreign.get().identity();
     }
     // "GroupAggregate[12]" and "Writer : orders" end in parts that vary.
     return operator.getName().replaceFirst("(?s)\\s*[\\[(:].*", "");

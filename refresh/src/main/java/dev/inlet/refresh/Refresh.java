@@ -74,16 +74,30 @@ public final class Refresh {
 
   /** Loads what the sources hold now, and returns the number of rows written. */
   public long run(PlannedJob planned) {
+    ForeignSources foreign = new ForeignSources(planned.sinks());
+    if (commits.lastCheckpoint() == Commits.END_OF_INPUT) {
+      foreign.sayAllLoaded(observer::notice);
+      return 0;
+    }
     Optional<ResumePoint> resumePoint = ResumePoint.find(table);
+    resumePoint.ifPresent(state -> foreign.checkResume(state, observer::notice));
     long recordsBefore = commits.records();
     JobOperators.assignIdentities(planned.sinks());
-    StreamGraph graph = planned.toGraph(jobSettings(resumePoint));
-    attachSources(planned.sinks(), graph);
+    Configuration settings = jobSettings(resumePoint);
+    settings.addAll(foreign.jobSettings(resumePoint.isPresent()));
+    StreamGraph graph = planned.toGraph(settings);
+    Path runFolder = table.newRunFolder();
+    attachSources(planned.sinks(), graph, runFolder);
+    foreign.attach(graph, operator -> board(runFolder, operator), watch);
     JobClient job = planned.submit(graph);
     CompletableFuture<?> ended = job.getJobExecutionResult();
     try {
-      awaitSettled(job, ended);
-      stop(job, ended);
+      if (foreign.jobEnds()) {
+        awaitEnd(ended);
+      } else {
+        awaitSettled(job, ended, new ForeignCommit(table, foreign));
+        stop(job, ended);
+      }
     } finally {
       // The lease must outlast the job, however this ends.
       Jobs.cancelAndWait(job);
@@ -109,14 +123,16 @@ public final class Refresh {
     return settings;
   }
 
-  private void attachSources(List<Transformation<?>> sinks, StreamGraph graph) {
+  private static StatusBoard board(Path runFolder, Transformation<?> source) {
+    return new StatusBoard(uri(runFolder.resolve("source-" + source.getId())));
+  }
+
+  private void attachSources(List<Transformation<?>> sinks, StreamGraph graph, Path runFolder) {
     Map<String, StoredSource> stored = table.definition().sources();
-    Path runFolder = table.newRunFolder();
     JobOperators.queues(sinks)
         .forEach(
             (identity, operator) -> {
-              StatusBoard board =
-                  new StatusBoard(uri(runFolder.resolve("source-" + operator.getId())));
+              StatusBoard board = board(runFolder, operator);
               TableRun run = new TableRun(table.id(), board, commits::lastCheckpoint, true);
               String start = requireNonNull(stored.get(identity), identity).start();
               StreamNode node = graph.getStreamNode(operator.getId());
@@ -133,20 +149,30 @@ public final class Refresh {
   /**
    * Waits until the sources have caught up, and all that they read is committed and acknowledged.
    */
-  private void awaitSettled(JobClient job, CompletableFuture<?> ended) {
+  private void awaitSettled(JobClient job, CompletableFuture<?> ended, ForeignCommit foreign) {
     CompletableFuture<Long> checkpointedAt = null;
-    while (!watch.settled()) {
-      if (observer.isCancelled()) {
-        throw new InletException(
-            ErrorCode.CANCELLED,
-            "The refresh of " + table.name() + " was cancelled.",
-            "What it committed stays, and the next refresh goes on from there.");
+    while (!(watch.settled() && foreign.isMade())) {
+      checkNotCancelled();
+      if (watch.caughtUp() && needsAnother(checkpointedAt)) {
+        checkpointedAt = cluster.checkpoint(job.getJobID()).thenApply(done -> System.nanoTime());
       }
       Jobs.await(ended, POLL);
       watch.update(observer);
-      if (watch.caughtUp() && !watch.settled() && needsAnother(checkpointedAt)) {
-        checkpointedAt = cluster.checkpoint(job.getJobID()).thenApply(done -> System.nanoTime());
-      }
+    }
+  }
+
+  private void awaitEnd(CompletableFuture<?> ended) {
+    while (!Jobs.await(ended, POLL)) {
+      checkNotCancelled();
+    }
+  }
+
+  private void checkNotCancelled() {
+    if (observer.isCancelled()) {
+      throw new InletException(
+          ErrorCode.CANCELLED,
+          "The refresh of " + table.name() + " was cancelled.",
+          "What it committed stays, and the next refresh goes on from there.");
     }
   }
 

@@ -1,5 +1,8 @@
 package dev.inlet.refresh;
 
+import java.util.stream.Collectors;
+import java.util.Set;
+import org.apache.flink.streaming.api.graph.StreamGraphHasherV2;
 import static java.util.Objects.requireNonNull;
 
 import dev.inlet.catalog.StreamingTable;
@@ -16,12 +19,19 @@ import java.util.Comparator;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.flink.runtime.checkpoint.Checkpoints;
+import org.apache.flink.runtime.checkpoint.OperatorState;
+import org.apache.flink.runtime.checkpoint.metadata.CheckpointMetadata;
+import org.apache.flink.runtime.jobgraph.OperatorID;
 import org.apache.flink.util.FileUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A checkpoint or savepoint from which a table's job can go on. */
-record ResumePoint(Path folder, long checkpointId) {
+/**
+ * A checkpoint or savepoint from which a table's job can go on.
+ *
+ * @param ended the operators that had reached the end of their input, and will not run again
+ */
+record ResumePoint(Path folder, long checkpointId, Set<OperatorID> ended) {
   private static final Logger LOG = LoggerFactory.getLogger(ResumePoint.class);
   private static final String METADATA = "_metadata";
 
@@ -45,6 +55,10 @@ record ResumePoint(Path folder, long checkpointId) {
     return newest;
   }
 
+  boolean hasEnded(String identity) {
+    return ended.contains(new OperatorID(StreamGraphHasherV2.generateUserSpecifiedHash(identity)));
+  }
+
   /** Deletes all state but the newest. No job of the table may be running. */
   static void discardOlder(StreamingTable table) {
     Optional<ResumePoint> newest = newest(table);
@@ -55,7 +69,7 @@ record ResumePoint(Path folder, long checkpointId) {
     }
   }
 
-  private static Optional<ResumePoint> newest(StreamingTable table) {
+  static Optional<ResumePoint> newest(StreamingTable table) {
     // A savepoint is a folder of its own; checkpoints lie in their job's folder.
     return subfolders(table.stateFolder())
         .flatMap(folder -> Stream.concat(Stream.of(folder), subfolders(folder)))
@@ -76,12 +90,14 @@ record ResumePoint(Path folder, long checkpointId) {
     Path folder = requireNonNull(metadata.getParent());
     try (DataInputStream in =
         new DataInputStream(new BufferedInputStream(Files.newInputStream(metadata)))) {
-      return Optional.of(
-          new ResumePoint(
-              folder,
-              Checkpoints.loadCheckpointMetadata(
-                      in, ResumePoint.class.getClassLoader(), folder.toString())
-                  .getCheckpointId()));
+      CheckpointMetadata state =
+          Checkpoints.loadCheckpointMetadata(in, ResumePoint.class.getClassLoader(), folder.toString());
+      Set<OperatorID> ended =
+          state.getOperatorStates().stream()
+              .filter(OperatorState::isFullyFinished)
+              .map(OperatorState::getOperatorID)
+              .collect(Collectors.toUnmodifiableSet());
+      return Optional.of(new ResumePoint(folder, state.getCheckpointId(), ended));
     } catch (IOException | RuntimeException e) {
       LOG.warn("Ignoring unreadable state in {}", folder, e);
       return Optional.empty();

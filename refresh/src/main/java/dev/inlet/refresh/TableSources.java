@@ -20,6 +20,7 @@ public final class TableSources {
   /** Returns the job's sources, keeping the start of those in {@code known} and fixing the rest. */
   public static Map<String, StoredSource> pin(
       List<Transformation<?>> sinks, Map<String, StoredSource> known) {
+    ForeignSources.check(sinks);
     Map<String, StoredSource> sources = new LinkedHashMap<>();
     JobOperators.queues(sinks)
         .forEach(

@@ -1,5 +1,8 @@
 package dev.inlet.session;
 
+import java.util.ArrayList;
+import dev.inlet.errors.InletException;
+import java.util.List;
 import dev.inlet.catalog.Warehouse;
 import dev.inlet.refresh.Cluster;
 import dev.inlet.refresh.LocalCluster;
@@ -78,6 +81,7 @@ public final class InletSession implements AutoCloseable {
   public static final class Builder {
     private final Path warehouse;
     private final Configuration settings = new Configuration();
+    private final List<Path> jars = new ArrayList<>();
     private SessionListener listener = new SessionListener() {};
 
     private Builder(Path warehouse) {
@@ -90,6 +94,12 @@ public final class InletSession implements AutoCloseable {
       return this;
     }
 
+    /** Adds a jar of connectors, formats or functions, as {@code ADD JAR} does. */
+    public Builder jar(Path jar) {
+      jars.add(jar);
+      return this;
+    }
+
     /** Sets who hears notices and progress. */
     public Builder listener(SessionListener newListener) {
       listener = newListener;
@@ -98,7 +108,14 @@ public final class InletSession implements AutoCloseable {
 
     /** Opens the session. */
     public InletSession open() {
-      return new InletSession(this);
+      InletSession session = new InletSession(this);
+      try {
+        jars.forEach(session.workspace::addJar);
+      } catch (InletException e) {
+        session.close();
+        throw e;
+      }
+      return session;
     }
   }
 }

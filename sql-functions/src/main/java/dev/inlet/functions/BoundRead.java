@@ -1,6 +1,11 @@
 package dev.inlet.functions;
 
+import dev.inlet.sources.foreign.Connectors;
+import dev.inlet.sources.foreign.GenericTableFactory;
+import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import java.util.function.Supplier;
 
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.parser.Positions;
@@ -37,6 +42,7 @@ final class BoundRead extends SqlFunction
   private final FlinkContext flink;
   private final ReadOperatorTable scope;
   private boolean streamed;
+  private @Nullable SourceTraits traits;
 
   BoundRead(String uniqueName, WrittenCall written, FlinkContext flink, ReadOperatorTable scope) {
     super(
@@ -59,6 +65,14 @@ final class BoundRead extends SqlFunction
 
   ReadCall call() {
     return written.call();
+  }
+
+  boolean saysStream() {
+    return streamed;
+  }
+
+  SourceTraits traits() {
+    return requireNonNullElse(traits, SourceTraits.QUEUE);
   }
 
   /** Checks how the call is used, if that can be told without its table. */
@@ -89,8 +103,24 @@ final class BoundRead extends SqlFunction
   private CatalogSourceTable table(RelOptCluster cluster) {
     scope.checkUses();
     ContextResolvedTable table = written.blame(() -> scope.tableOf(call(), flink));
-    return CatalogSourceTable.createAnonymous(
-        FlinkRelBuilder.of(cluster, null), table, flink.isBatchMode());
+    CatalogSourceTable source =
+        CatalogSourceTable.createAnonymous(
+            FlinkRelBuilder.of(cluster, null), table, flink.isBatchMode());
+    if (traits == null && !call().function().alwaysStreams()) {
+      traits = askConnector(table, () -> SourceTraits.of(table, flink));
+      if (!traits.bounded()) {
+        checkReadAsStream();
+      }
+      // A trial, so that a fault such as an unknown metadata key is found while it has a place.
+      askConnector(table, () -> source.toRel(ViewExpanders.simpleContext(cluster)));
+    }
+    return source;
+  }
+
+  private <T> T askConnector(ContextResolvedTable table, Supplier<T> question) {
+    String connector =
+        table.getResolvedTable().getOptions().getOrDefault(GenericTableFactory.TARGET, "");
+    return written.blame(() -> Connectors.ask(connector, question));
   }
 
   RelNode toScan(RelOptCluster cluster) {

@@ -1,5 +1,6 @@
 package dev.inlet.functions;
 
+import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -30,6 +31,13 @@ public final class QueryShape {
     return nodes(query).stream().anyMatch(QueryShape::isStream);
   }
 
+  /** Whether any input has the word STREAM, which a bounded one may have too. */
+  public static boolean saysStream(QueryOperation query) {
+    return nodes(query).stream()
+        .flatMap(node -> ReadToScanRule.readOf(node).stream())
+        .anyMatch(BoundRead::saysStream);
+  }
+
   /** Whether the query joins by event time, which Flink can do only in streaming mode. */
   public static boolean needsStreamingOperators(QueryOperation query) {
     return nodes(query).stream()
@@ -51,15 +59,15 @@ public final class QueryShape {
   }
 
   private static boolean isStream(RelNode input) {
-    if (ReadToScanRule.readOf(input).isPresent()) {
-      return true;
+    Optional<BoundRead> read = ReadToScanRule.readOf(input);
+    if (read.isPresent()) {
+      return read.get().traits().isStream();
     }
     TableSourceTable table =
         input.getTable() == null ? null : input.getTable().unwrap(TableSourceTable.class);
     return table != null
         && table.tableSource() instanceof ScanTableSource source
-        && (!source.getChangelogMode().containsOnly(RowKind.INSERT)
-            || !source.getScanRuntimeProvider(ScanRuntimeProviderContext.INSTANCE).isBounded());
+        && SourceTraits.of(source).isStream();
   }
 
   /** Returns every node of the plan, those of its subqueries included. */

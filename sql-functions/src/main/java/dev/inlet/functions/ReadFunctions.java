@@ -7,7 +7,7 @@ import java.util.stream.Collectors;
 
 /** Every read function. */
 public final class ReadFunctions {
-  public static final List<ReadFunction> ALL = List.of(new ReadPulsar());
+  public static final List<ReadFunction> ALL = List.of(new ReadPulsar(), new ReadGeneric());
 
   /** Inlet's SQL, in which these functions name tables. */
   public static final Dialect DIALECT =

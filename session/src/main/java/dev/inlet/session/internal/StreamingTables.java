@@ -1,5 +1,6 @@
 package dev.inlet.session.internal;
 
+import java.util.List;
 import dev.inlet.catalog.Lease;
 import dev.inlet.catalog.StreamingTable;
 import dev.inlet.catalog.TableDefinition;
@@ -45,6 +46,7 @@ public final class StreamingTables {
             StoredSql.concealed(new SourceText(execution.sql()).slice(create.queryText())),
             workspace.catalogs.getCurrentDatabase(),
             workspace.timeZone().getId(),
+            new Jars(workspace.resources).paths(),
             Map.of());
     TableQuery query = new TableQuery(workspace, definition, create.query());
     definition = definition.withSources(TableSources.pin(query.rehearse().sinks(), Map.of()));
@@ -70,13 +72,15 @@ public final class StreamingTables {
       StreamingTable table = find(name);
       TableDefinition definition = table.definition();
       LiteralSecrets.restore(table.literalSecrets());
+      List<String> goneJars = new Jars(workspace.resources).restore(definition.jars(), execution);
       TableQuery query;
       try {
         query =
             new TableQuery(workspace, definition, ReadFunctions.DIALECT.parse(definition.query()));
       } catch (RuntimeException e) {
+        InletException error = execution.explain(e);
         // Its place is in the stored query, not in this statement.
-        throw execution.explain(e).showing(Positions.range(refresh.name().getParserPosition()), "");
+        throw (goneJars.isEmpty() ? error : Jars.missing(goneJars, error)).showing(Positions.range(refresh.name().getParserPosition()), "");
       }
       load(table, query, execution);
     }

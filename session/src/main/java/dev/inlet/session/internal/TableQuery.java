@@ -1,5 +1,6 @@
 package dev.inlet.session.internal;
 
+import java.util.Optional;
 import dev.inlet.catalog.StreamingTable;
 import dev.inlet.catalog.TableDefinition;
 import dev.inlet.catalog.Warehouse;
@@ -42,12 +43,19 @@ final class TableQuery {
         Environment.create(
             workspace, session.settings.mode().orElse(RuntimeExecutionMode.STREAMING), settings);
     operation = (QueryOperation) environment.operation(query);
-    if (!QueryShape.readsStream(operation)) {
+    if (!QueryShape.readsStream(operation) && !QueryShape.saysStream(operation)) {
       throw Positions.error(
           query,
           ErrorCode.QUERY_READS_NO_STREAM,
           "A streaming table's query must read a stream, and this one reads none.",
           "Read FROM STREAM read_pulsar(...), or store a one-off result with CREATE TABLE ... AS.");
+    }
+    if (session.settings.mode().equals(Optional.of(RuntimeExecutionMode.BATCH))) {
+      throw Positions.error(
+          query,
+          ErrorCode.STREAM_IN_BATCH_MODE,
+          "A streaming table can't be loaded in batch mode.",
+          "Run RESET 'execution.runtime-mode'.");
     }
   }
 

@@ -5,6 +5,7 @@ import dev.inlet.catalog.Warehouse;
 import dev.inlet.catalog.WarehouseCatalog;
 import dev.inlet.refresh.Cluster;
 import java.net.URL;
+import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.function.Consumer;
 import org.apache.flink.configuration.Configuration;
@@ -75,6 +76,10 @@ public final class Workspace implements AutoCloseable {
       stored.catalogs.setCurrentDatabase(currentDatabase);
     }
     return stored;
+  }
+
+  public void addJar(Path jar) {
+    new Jars(resources).add(jar);
   }
 
   public ZoneId timeZone() {

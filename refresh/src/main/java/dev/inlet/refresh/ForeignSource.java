@@ -1,0 +1,82 @@
+package dev.inlet.refresh;
+
+import dev.inlet.sources.foreign.Backlog;
+import java.util.stream.Collectors;
+import dev.inlet.errors.ErrorCode;
+import org.apache.flink.table.factories.FactoryUtil;
+import dev.inlet.errors.InletException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import dev.inlet.sources.QueueSource;
+import dev.inlet.sources.SecretText;
+import org.apache.flink.streaming.api.transformations.SourceTransformation;
+import java.util.stream.Stream;
+import org.apache.flink.streaming.api.lineage.LineageVertex;
+import org.apache.flink.streaming.api.transformations.LegacySourceTransformation;
+import org.apache.flink.streaming.api.transformations.TransformationWithLineage;
+import org.apache.flink.streaming.api.transformations.WithBoundedness;
+import org.apache.flink.streaming.api.functions.source.legacy.InputFormatSourceFunction;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.api.dag.Transformation;
+
+/**
+ * A source in a table's job that is not one of Inlet's own.
+ *
+ * @param options those of the table that it reads, with secrets as references
+ */
+record ForeignSource(Transformation<?> operator, Map<String, String> options) {
+  private static final List<String> PLACE_OPTIONS = List.of("path", "topic", "topic-pattern");
+
+  static Optional<ForeignSource> of(Transformation<?> operator) {
+    boolean queue =
+        operator instanceof SourceTransformation<?, ?, ?> source
+            && source.getSource() instanceof QueueSource;
+    return queue || !operator.getInputs().isEmpty()
+        ? Optional.empty()
+        : Optional.of(new ForeignSource(operator, TableLineage.options(operator)));
+  }
+
+  /** Returns what is read, in words that depend neither on the plan nor on credentials. */
+  String identity() {
+    String connector = options.get(FactoryUtil.CONNECTOR.key());
+    if (connector == null) {
+      // The planner numbers both its operators and its anonymous tables.
+      return operator.getName().replaceFirst("(?s)\\s*[\\[(:$].*", "");
+    }
+    return Stream.concat(
+            Stream.of(connector),
+            PLACE_OPTIONS.stream()
+                .flatMap(key -> Stream.ofNullable(options.get(key)))
+                .filter(place -> !SecretText.hasReference(place)))
+        .collect(Collectors.joining(" "));
+  }
+
+  boolean isBounded() {
+    // Flink marks an input format as endless in a streaming job, though it ends.
+    return (operator instanceof WithBoundedness source
+            && source.getBoundedness() == Boundedness.BOUNDED)
+        || (operator instanceof LegacySourceTransformation<?> legacy
+            && legacy.getOperator().getUserFunction() instanceof InputFormatSourceFunction);
+  }
+
+  /** Whether a checkpoint holds its position. Flink's older source interfaces don't promise it. */
+  boolean isResumable() {
+    return operator instanceof SourceTransformation;
+  }
+
+  /** Returns how an endless source is cut off, or refuses it. */
+  Backlog backlog() {
+    Optional<Backlog> backlog =
+        operator instanceof SourceTransformation<?, ?, ?> source
+            ? Backlog.of(source.getSource(), options)
+            : Optional.empty();
+    return backlog.orElseThrow(
+        () ->
+            new InletException(
+                ErrorCode.SOURCE_HAS_NO_END,
+                "A refresh loads what its sources hold and then ends, but '" + identity()
+                    + "' is endless and gives no way to tell when that has been read.",
+                "Bound it with one of its options, or load an ordinary table with INSERT INTO."));
+  }
+}

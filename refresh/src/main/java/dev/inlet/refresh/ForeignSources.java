@@ -1,0 +1,137 @@
+package dev.inlet.refresh;
+
+import dev.inlet.sources.foreign.Backlog;
+import dev.inlet.sources.foreign.BacklogSource;
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.sources.foreign.HeldWatermarks;
+import dev.inlet.errors.InletException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.streaming.api.operators.SourceOperatorFactory;
+import org.apache.flink.streaming.api.transformations.SourceTransformation;
+import dev.inlet.sources.StatusBoard;
+import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import java.time.Duration;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.streaming.api.graph.StreamNode;
+
+/** The sources of one run that are not Inlet's own, and what it takes to load each row once. */
+final class ForeignSources {
+  private static final Duration NEVER = Duration.ofDays(365);
+  private static final String WATERMARK_ASSIGNER = "WatermarkAssigner";
+
+  private final List<Transformation<?>> sinks;
+  private final Map<String, ForeignSource> bounded = new LinkedHashMap<>();
+  private final Map<ForeignSource, Backlog> endless = new LinkedHashMap<>();
+
+  /** Finds a job's foreign sources, and refuses one over which a refresh could not end. */
+  ForeignSources(List<Transformation<?>> sinks) {
+    this.sinks = sinks;
+    JobOperators.identities(sinks)
+        .forEach((identity, operator) -> ForeignSource.of(operator).ifPresent(source -> add(identity, source)));
+  }
+
+  /** Refuses a job as the constructor does, before anything has been stored for it. */
+  static void check(List<Transformation<?>> sinks) {
+    ForeignSources unused = new ForeignSources(sinks);
+  }
+
+  private void add(String identity, ForeignSource source) {
+    if (source.isBounded()) {
+      bounded.put(identity, source);
+    } else {
+      endless.put(source, source.backlog());
+    }
+  }
+
+  boolean isEmpty() {
+    return bounded.isEmpty() && endless.isEmpty();
+  }
+
+  /** Whether the job has only bounded sources, and so ends by itself. */
+  boolean jobEnds() {
+    return endless.isEmpty() && JobOperators.queues(sinks).isEmpty();
+  }
+
+  boolean boundedEndedIn(ResumePoint state) {
+    return bounded.keySet().stream().allMatch(state::hasEnded);
+  }
+
+  /** Says which sources have nothing more to give, and refuses one that would start again. */
+  void checkResume(ResumePoint state, Consumer<String> notices) {
+    bounded.forEach(
+        (identity, source) -> {
+          if (state.hasEnded(identity)) {
+            notices.accept(alreadyLoaded(source));
+          } else if (!source.isResumable()) {
+            throw new InletException(
+                ErrorCode.CANNOT_RESUME,
+                "A refresh was cut short while it read '" + source.identity()
+                    + "', which keeps no position and would repeat its rows.",
+                "Drop the table and create it again.");
+          }
+        });
+  }
+
+  void sayAllLoaded(Consumer<String> notices) {
+    bounded.values().forEach(source -> notices.accept(alreadyLoaded(source)));
+  }
+
+  private static String alreadyLoaded(ForeignSource source) {
+    return "'" + source.identity() + "' is bounded and was loaded once; it is not read again.";
+  }
+
+  Configuration jobSettings(boolean resuming) {
+    Configuration settings = new Configuration();
+    if (!isEmpty()) {
+      // With no interval, an assigner passes every advance on, and none is left behind at the stop.
+      settings.set(PipelineOptions.AUTO_WATERMARK_INTERVAL, Duration.ZERO);
+    }
+    if (!resuming && !bounded.values().stream().allMatch(ForeignSource::isResumable)) {
+      // Such a source would start again from the top, on rows that are already committed.
+      settings.set(RestartStrategyOptions.RESTART_STRATEGY, "none");
+      if (jobEnds()) {
+        // One commit at the end leaves all of it or nothing.
+        settings.set(CheckpointingOptions.CHECKPOINTING_INTERVAL, NEVER);
+      }
+    }
+    return settings;
+  }
+
+  /** Has each endless source stop at its backlog, and report to {@code watch}. */
+  void attach(StreamGraph graph, Function<Transformation<?>, StatusBoard> boards, SourceWatch watch) {
+    endless.forEach(
+        (source, backlog) -> {
+          @SuppressWarnings("unchecked") // The planner's sources all give RowData.
+          var operator = (SourceTransformation<RowData, ?, ?>) source.operator();
+          StatusBoard board = boards.apply(operator);
+          SourceOperatorFactory<RowData> attached =
+              new SourceOperatorFactory<>(
+                  new BacklogSource<>(operator.getSource(), operator.getWatermarkStrategy(), backlog, board),
+                  WatermarkStrategy.noWatermarks());
+          attached.setChainingStrategy(operator.getChainingStrategy());
+          StreamNode node = graph.getStreamNode(operator.getId());
+          node.setOperatorFactory(attached);
+          watch.add(board, node.getParallelism());
+        });
+    JobOperators.identities(sinks).values().stream()
+        .filter(ForeignSources::assignsForeignWatermarks)
+        .map(operator -> graph.getStreamNode(operator.getId()))
+        .forEach(node -> node.setOperatorFactory(new HeldWatermarks<>(node.getOperatorFactory())));
+  }
+
+  private static boolean assignsForeignWatermarks(Transformation<?> operator) {
+    return operator.getName().startsWith(WATERMARK_ASSIGNER)
+        && operator.getTransitivePredecessors().stream()
+            .anyMatch(input -> ForeignSource.of(input).isPresent());
+  }
+}

@@ -1,0 +1,80 @@
+package dev.inlet.sources.foreign;
+
+import dev.inlet.sources.EventClock;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.api.connector.source.SourceSplit;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import dev.inlet.sources.StatusBoard;
+import dev.inlet.sources.StatusReporter;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.api.connector.source.SplitEnumerator;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.Boundedness;
+
+/**
+ * Another connector's endless source, for one refresh: it reads the backlog, says so on the board,
+ * and then stays quiet. Its state is the connector's own.
+ *
+ * @param <S> the connector's split
+ * @param <E> the state of its enumerator
+ */
+public final class BacklogSource<S extends SourceSplit, E> implements Source<RowData, S, E> {
+  private static final long serialVersionUID = 1L;
+
+  private final Source<RowData, S, E> source;
+  private final WatermarkStrategy<RowData> watermarks;
+  private final Backlog backlog;
+  private final StatusBoard board;
+
+  public BacklogSource(
+      Source<RowData, S, E> source,
+      WatermarkStrategy<RowData> watermarks,
+      Backlog backlog,
+      StatusBoard board) {
+    this.source = source;
+    this.watermarks = watermarks;
+    this.backlog = backlog;
+    this.board = board;
+  }
+
+  @Override
+  public Boundedness getBoundedness() {
+    return Boundedness.CONTINUOUS_UNBOUNDED;
+  }
+
+  @Override
+  public SourceReader<RowData, S> createReader(SourceReaderContext context) throws Exception {
+    return new BacklogReader<>(
+        source.createReader(context),
+        backlog,
+        new EventClock(watermarks, context.metricGroup()),
+        new StatusReporter(board, context.getIndexOfSubtask()));
+  }
+
+  @Override
+  public SplitEnumerator<S, E> createEnumerator(SplitEnumeratorContext<S> context)
+      throws Exception {
+    SingleDiscovery<S> discovery = new SingleDiscovery<>(context, backlog.readersPull());
+    return new BacklogEnumerator<>(source.createEnumerator(discovery), discovery);
+  }
+
+  @Override
+  public SplitEnumerator<S, E> restoreEnumerator(SplitEnumeratorContext<S> context, E state)
+      throws Exception {
+    SingleDiscovery<S> discovery = new SingleDiscovery<>(context, backlog.readersPull());
+    return new BacklogEnumerator<>(source.restoreEnumerator(discovery, state), discovery);
+  }
+
+  @Override
+  public SimpleVersionedSerializer<S> getSplitSerializer() {
+    return source.getSplitSerializer();
+  }
+
+  @Override
+  public SimpleVersionedSerializer<E> getEnumeratorCheckpointSerializer() {
+    return source.getEnumeratorCheckpointSerializer();
+  }
+}

@@ -1,0 +1,23 @@
+package dev.inlet.sources.foreign;
+
+import java.util.List;
+import org.apache.flink.api.connector.source.SourceSplit;
+import java.util.function.Consumer;
+
+/** A watched directory's backlog: the new files of one listing, each of which ends by itself. */
+record FileBacklog() implements Backlog {
+  @Override
+  public boolean readersPull() {
+    return true;
+  }
+
+  @Override
+  public <S extends SourceSplit> List<Stretch<S>> cut(List<S> splits, Consumer<String> notices) {
+    return splits.stream().map(split -> new Stretch<>(split.splitId(), split, null)).toList();
+  }
+
+  @Override
+  public <S extends SourceSplit> S uncut(S split) {
+    return split;
+  }
+}

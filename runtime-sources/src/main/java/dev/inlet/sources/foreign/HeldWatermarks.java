@@ -1,0 +1,119 @@
+package dev.inlet.sources.foreign;
+
+import org.jspecify.annotations.Nullable;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperatorFactory;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperatorFactory;
+import org.apache.flink.streaming.api.operators.Output;
+import org.apache.flink.streaming.api.operators.StreamOperator;
+import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
+import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
+import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.streamrecord.LatencyMarker;
+import org.apache.flink.streaming.runtime.streamrecord.RecordAttributes;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.streaming.runtime.tasks.ProcessingTimeServiceAware;
+import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
+import org.apache.flink.runtime.event.WatermarkEvent;
+import org.apache.flink.util.OutputTag;
+
+/**
+ * Flink's watermark assigner, held back until its source has caught up or ended. Files are read in
+ * no particular order, so a watermark from one would make the rows of the next late.
+ *
+ * @param <T> the row
+ */
+public final class HeldWatermarks<T> extends AbstractStreamOperatorFactory<T>
+    implements OneInputStreamOperatorFactory<T, T> {
+  private static final long serialVersionUID = 1L;
+
+  private final StreamOperatorFactory<T> assigner;
+
+  public HeldWatermarks(StreamOperatorFactory<T> assigner) {
+    this.assigner = assigner;
+    setChainingStrategy(assigner.getChainingStrategy());
+  }
+
+  @Override
+  public <O extends StreamOperator<T>> O createStreamOperator(StreamOperatorParameters<T> given) {
+    if (assigner instanceof ProcessingTimeServiceAware timed) {
+      timed.setProcessingTimeService(given.getProcessingTimeService());
+    }
+    return assigner.createStreamOperator(
+        new StreamOperatorParameters<>(
+            given.getContainingTask(),
+            given.getStreamConfig(),
+            new Gate<>(given.getOutput()),
+            given::getProcessingTimeService,
+            given.getOperatorEventDispatcher(),
+            given.getMailboxExecutor()));
+  }
+
+  @Override
+  @SuppressWarnings("rawtypes") // As Flink declares it.
+  public Class<? extends StreamOperator> getStreamOperatorClass(ClassLoader classLoader) {
+    return assigner.getStreamOperatorClass(classLoader);
+  }
+
+  /** A source that has caught up goes idle, which is the signal to let the watermark through. */
+  private static final class Gate<T> implements Output<StreamRecord<T>> {
+    private final Output<StreamRecord<T>> output;
+    private @Nullable Watermark held;
+
+    Gate(Output<StreamRecord<T>> output) {
+      this.output = output;
+    }
+
+    @Override
+    public void emitWatermark(Watermark watermark) {
+      held = watermark;
+      if (watermark.equals(Watermark.MAX_WATERMARK)) {
+        release();
+      }
+    }
+
+    @Override
+    public void emitWatermarkStatus(WatermarkStatus status) {
+      if (status.isIdle()) {
+        release();
+      }
+      output.emitWatermarkStatus(status);
+    }
+
+    private void release() {
+      if (held != null) {
+        output.emitWatermark(held);
+        held = null;
+      }
+    }
+
+    @Override
+    public void emitWatermark(WatermarkEvent event) {
+      output.emitWatermark(event);
+    }
+
+    @Override
+    public void collect(StreamRecord<T> row) {
+      output.collect(row);
+    }
+
+    @Override
+    public <X> void collect(OutputTag<X> tag, StreamRecord<X> row) {
+      output.collect(tag, row);
+    }
+
+    @Override
+    public void emitLatencyMarker(LatencyMarker marker) {
+      output.emitLatencyMarker(marker);
+    }
+
+    @Override
+    public void emitRecordAttributes(RecordAttributes attributes) {
+      output.emitRecordAttributes(attributes);
+    }
+
+    @Override
+    public void close() {
+      output.close();
+    }
+  }
+}

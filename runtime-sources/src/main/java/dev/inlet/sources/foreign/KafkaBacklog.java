@@ -1,0 +1,62 @@
+package dev.inlet.sources.foreign;
+
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import java.util.List;
+import java.util.Map;
+import dev.inlet.sources.SourceOptions;
+import org.apache.flink.api.connector.source.SourceSplit;
+import static java.util.Objects.requireNonNull;
+import java.util.function.Consumer;
+
+/**
+ * A Kafka topic's backlog: each partition up to its end offset. The connector itself stops there,
+ * since only its consumer can tell that the last offsets are transaction markers.
+ */
+record KafkaBacklog(SourceOptions options) implements Backlog {
+  @Override
+  public boolean readersPull() {
+    return false;
+  }
+
+  @Override
+  public <S extends SourceSplit> List<Stretch<S>> cut(List<S> splits, Consumer<String> notices) {
+    List<KafkaSplit<S>> partitions = splits.stream().map(KafkaSplit::new).toList();
+    Map<Object, KafkaOffsets> held =
+        KafkaOffsets.fetch(
+            partitions.stream().map(KafkaSplit::partition).toList(),
+            options.withPrefix("properties."));
+    return partitions.stream()
+        .map(split -> cut(split, requireNonNull(held.get(split.partition())), notices))
+        .toList();
+  }
+
+  private static <S extends SourceSplit> Stretch<S> cut(
+      KafkaSplit<S> split, KafkaOffsets held, Consumer<String> notices) {
+    String id = split.split().splitId();
+    // A negative start is a marker, such as "earliest", that the connector resolves.
+    long start = split.start();
+    if (start >= 0 && start < held.first()) {
+      throw new InletException(
+          ErrorCode.DATA_LOSS,
+          "Offsets " + start + " to " + (held.first() - 1) + " of the Kafka partition " + id
+              + " were removed before they were read.",
+          "Refresh more often than the topic's retention, and create the table again.");
+    }
+    if (start > held.end()) {
+      notices.accept(
+          "The Kafka partition " + id + " ends at offset " + held.end()
+              + ", and is not read until it passes " + start
+              + ". If the topic was created again, create the table again too.");
+    }
+    return start >= held.end()
+        ? new Stretch<>(id, null, split.from(start))
+        : new Stretch<>(id, split.between(start, held.end()), split.from(held.end()));
+  }
+
+  @Override
+  public <S extends SourceSplit> S uncut(S split) {
+    KafkaSplit<S> partition = new KafkaSplit<>(split);
+    return partition.from(partition.start());
+  }
+}

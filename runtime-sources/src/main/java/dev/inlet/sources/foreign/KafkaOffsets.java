@@ -1,0 +1,73 @@
+package dev.inlet.sources.foreign;
+
+import dev.inlet.errors.Causes;
+import dev.inlet.errors.ErrorCode;
+import java.util.HashMap;
+import dev.inlet.errors.InletException;
+import java.util.List;
+import java.util.Map;
+import dev.inlet.sources.Secrets;
+import java.util.Set;
+import static java.util.Objects.requireNonNull;
+import java.util.Collection;
+import java.util.concurrent.Callable;
+import java.lang.reflect.InvocationTargetException;
+
+/** The first offset that a partition holds, and the one after its last readable record. */
+record KafkaOffsets(long first, long end) {
+  /** Asks the broker, with the Kafka client inside the connector's jar, relocated or not. */
+  static Map<Object, KafkaOffsets> fetch(List<Object> partitions, Map<String, String> properties) {
+    if (partitions.isEmpty()) {
+      return Map.of();
+    }
+    Class<?> topicPartition = partitions.get(0).getClass();
+    String kafka = topicPartition.getName().replace("common.TopicPartition", "");
+    Map<String, String> settings = new HashMap<>(properties);
+    settings.keySet().removeAll(Set.of("group.id", "group.instance.id", "group.protocol", "client.id"));
+    settings.put("enable.auto.commit", "false");
+    settings.put("allow.auto.create.topics", "false");
+    settings.put("key.deserializer", kafka + "common.serialization.ByteArrayDeserializer");
+    settings.put("value.deserializer", kafka + "common.serialization.ByteArrayDeserializer");
+    return reflect(
+        () -> {
+          Class<?> type = topicPartition.getClassLoader().loadClass(kafka + "clients.consumer.KafkaConsumer");
+          try (AutoCloseable consumer =
+              (AutoCloseable) type.getConstructor(Map.class).newInstance(settings)) {
+            Map<?, ?> firsts = offsets(consumer, "beginningOffsets", partitions);
+            Map<?, ?> ends = offsets(consumer, "endOffsets", partitions);
+            Map<Object, KafkaOffsets> held = new HashMap<>();
+            for (Object partition : partitions) {
+              held.put(
+                  partition,
+                  new KafkaOffsets(
+                      (Long) requireNonNull(firsts.get(partition)),
+                      (Long) requireNonNull(ends.get(partition))));
+            }
+            return held;
+          }
+        });
+  }
+
+  private static Map<?, ?> offsets(Object consumer, String method, List<Object> partitions)
+      throws ReflectiveOperationException {
+    return (Map<?, ?>)
+        consumer.getClass().getMethod(method, Collection.class).invoke(consumer, partitions);
+  }
+
+  static <T> T reflect(Callable<T> work) {
+    try {
+      return work.call();
+    } catch (InvocationTargetException e) {
+      throw new InletException(
+          ErrorCode.SOURCE_FAILED,
+          "Kafka did not tell where the topic ends: " + Secrets.scrub(Causes.rootMessage(e)),
+          "Check the broker, and the options that begin with 'properties.'.");
+    } catch (Exception e) {
+      throw new InletException(
+          ErrorCode.UNSUPPORTED,
+          "A refresh can't follow this release of the Kafka connector: " + e,
+          "Use flink-sql-connector-kafka 5.0.",
+          e);
+    }
+  }
+}

@@ -1,0 +1,122 @@
+package dev.inlet.sources.foreign;
+
+import dev.inlet.sources.AssignmentComplete;
+import dev.inlet.errors.Causes;
+import dev.inlet.errors.ErrorCode;
+import java.util.HashSet;
+import dev.inlet.errors.InletException;
+import java.util.Map;
+import dev.inlet.sources.Secrets;
+import java.util.Set;
+import org.apache.flink.api.connector.source.SourceEvent;
+import org.apache.flink.api.connector.source.SourceSplit;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.metrics.groups.SplitEnumeratorMetricGroup;
+import org.apache.flink.api.connector.source.SplitsAssignment;
+import java.util.concurrent.Callable;
+import java.util.function.BiConsumer;
+import org.apache.flink.api.connector.source.ReaderInfo;
+
+/**
+ * An enumerator's context in which a periodic search for splits runs once, at once. After it, the
+ * readers that still wait for splits are told that no more will come.
+ */
+final class SingleDiscovery<S extends SourceSplit> implements SplitEnumeratorContext<S> {
+  private final SplitEnumeratorContext<S> context;
+  private final boolean readersPull;
+  private final Set<Integer> waiting = new HashSet<>();
+  private int searches;
+
+  SingleDiscovery(SplitEnumeratorContext<S> context, boolean readersPull) {
+    this.context = context;
+    this.readersPull = readersPull;
+  }
+
+  void onReaderAdded(int reader, Runnable handler) {
+    if (readersPull) {
+      waiting.remove(reader);
+    } else {
+      waiting.add(reader);
+    }
+    handler.run();
+    tellWaitingReaders();
+  }
+
+  void onSplitRequest(int reader, Runnable handler) {
+    waiting.add(reader);
+    handler.run();
+    tellWaitingReaders();
+  }
+
+  private void tellWaitingReaders() {
+    if (searches == 0) {
+      // One that has failed meanwhile will be added again.
+      waiting.retainAll(context.registeredReaders().keySet());
+      waiting.forEach(reader -> context.sendEventToSourceReader(reader, new AssignmentComplete()));
+      waiting.clear();
+    }
+  }
+
+  @Override
+  public void assignSplits(SplitsAssignment<S> assignment) {
+    if (readersPull) {
+      waiting.removeAll(assignment.assignment().keySet());
+    }
+    context.assignSplits(assignment);
+  }
+
+  @Override
+  public <T> void callAsync(Callable<T> search, BiConsumer<T, Throwable> handler) {
+    searches++;
+    context.callAsync(
+        search,
+        (found, failure) -> {
+          if (failure != null) {
+            // The file source would log it and try again later, but there is no later.
+            throw new InletException(
+                ErrorCode.SOURCE_FAILED,
+                "The source could not list what it holds: " + Secrets.scrub(Causes.rootMessage(failure)),
+                "Check that it exists and can be reached, and refresh again.");
+          }
+          handler.accept(found, null);
+          searches--;
+          tellWaitingReaders();
+        });
+  }
+
+  @Override
+  public <T> void callAsync(
+      Callable<T> search, BiConsumer<T, Throwable> handler, long delay, long period) {
+    callAsync(search, handler);
+  }
+
+  @Override
+  public SplitEnumeratorMetricGroup metricGroup() {
+    return context.metricGroup();
+  }
+
+  @Override
+  public void sendEventToSourceReader(int reader, SourceEvent event) {
+    context.sendEventToSourceReader(reader, event);
+  }
+
+  @Override
+  public int currentParallelism() {
+    return context.currentParallelism();
+  }
+
+  @Override
+  public Map<Integer, ReaderInfo> registeredReaders() {
+    return context.registeredReaders();
+  }
+
+  @Override
+  public void signalNoMoreSplits(int reader) {
+    context.signalNoMoreSplits(reader);
+  }
+
+  @Override
+  public void runInCoordinatorThread(Runnable work) {
+    context.runInCoordinatorThread(work);
+  }
+}

@@ -1,0 +1,117 @@
+package dev.inlet.sources.foreign;
+
+import java.util.function.BooleanSupplier;
+import dev.inlet.sources.EventClock;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.api.connector.source.SourceOutput;
+import static java.util.Objects.requireNonNull;
+import java.util.function.Consumer;
+import org.apache.flink.api.common.eventtime.Watermark;
+import org.apache.flink.api.common.eventtime.TimestampAssigner;
+
+/** What a connector's reader writes to: it counts rows, runs the clock and sees splits end. */
+final class SplitOutputs implements ReaderOutput<RowData> {
+  private final EventClock clock;
+  private final Consumer<String> onSplitEnded;
+  private final LaneOutput main;
+  private final Map<String, LaneOutput> splits = new HashMap<>();
+  private @Nullable ReaderOutput<RowData> target;
+  private long rows;
+
+  /** While {@code moreToCome} holds, so does the watermark. */
+  SplitOutputs(EventClock clock, BooleanSupplier moreToCome, Consumer<String> onSplitEnded) {
+    this.clock = clock;
+    this.onSplitEnded = onSplitEnded;
+    main = new LaneOutput(clock.addLane(moreToCome));
+  }
+
+  @SuppressWarnings("CanIgnoreReturnValueSuggester")
+  SplitOutputs into(ReaderOutput<RowData> output) {
+    target = output;
+    return this;
+  }
+
+  /** Has a split hold the watermark from now, not only from its first row. */
+  void expect(String splitId) {
+    splits.computeIfAbsent(splitId, id -> new LaneOutput(clock.addLane(() -> splits.containsKey(id))));
+  }
+
+  long rows() {
+    return rows;
+  }
+
+  @Override
+  public SourceOutput<RowData> createOutputForSplit(String splitId) {
+    return splits.getOrDefault(splitId, main);
+  }
+
+  @Override
+  public void releaseOutputForSplit(String splitId) {
+    splits.remove(splitId);
+    requireNonNull(target).releaseOutputForSplit(splitId);
+    onSplitEnded.accept(splitId);
+  }
+
+  @Override
+  public void collect(RowData row) {
+    main.collect(row);
+  }
+
+  @Override
+  public void collect(RowData row, long time) {
+    main.collect(row, time);
+  }
+
+  @Override
+  public void emitWatermark(Watermark watermark) {
+    requireNonNull(target).emitWatermark(watermark);
+  }
+
+  @Override
+  public void markIdle() {
+    requireNonNull(target).markIdle();
+  }
+
+  @Override
+  public void markActive() {
+    requireNonNull(target).markActive();
+  }
+
+  private final class LaneOutput implements SourceOutput<RowData> {
+    private final EventClock.Lane lane;
+
+    LaneOutput(EventClock.Lane lane) {
+      this.lane = lane;
+    }
+
+    @Override
+    public void collect(RowData row) {
+      collect(row, TimestampAssigner.NO_TIMESTAMP);
+    }
+
+    @Override
+    public void collect(RowData row, long time) {
+      rows++;
+      lane.emit(row, time, requireNonNull(target));
+    }
+
+    @Override
+    public void emitWatermark(Watermark watermark) {
+      lane.emitWatermark(watermark);
+    }
+
+    @Override
+    public void markIdle() {
+      lane.markIdle();
+    }
+
+    @Override
+    public void markActive() {
+      lane.markActive();
+    }
+  }
+}

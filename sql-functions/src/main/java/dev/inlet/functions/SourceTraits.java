@@ -1,0 +1,48 @@
+package dev.inlet.functions;
+
+import org.apache.flink.table.catalog.ContextResolvedTable;
+import dev.inlet.errors.ErrorCode;
+import org.apache.flink.table.factories.FactoryUtil;
+import org.apache.flink.table.planner.calcite.FlinkContext;
+import dev.inlet.errors.InletException;
+import java.util.Map;
+import org.apache.flink.table.runtime.connector.source.ScanRuntimeProviderContext;
+import org.apache.flink.table.connector.source.ScanTableSource;
+import org.apache.flink.table.connector.source.DynamicTableSource;
+import org.apache.flink.types.RowKind;
+
+/** What only a table's source can say: whether it ends, and whether it revises its rows. */
+record SourceTraits(boolean bounded, boolean insertOnly) {
+  static final SourceTraits QUEUE = new SourceTraits(false, true);
+
+  static SourceTraits of(ScanTableSource source) {
+    return new SourceTraits(
+        source.getScanRuntimeProvider(ScanRuntimeProviderContext.INSTANCE).isBounded(),
+        source.getChangelogMode().containsOnly(RowKind.INSERT));
+  }
+
+  /** Has the table's connector make a source, and asks that. This may connect. */
+  static SourceTraits of(ContextResolvedTable table, FlinkContext flink) {
+    DynamicTableSource source =
+        FactoryUtil.createDynamicTableSource(
+            null,
+            table.getIdentifier(),
+            table.getResolvedTable(),
+            Map.of(),
+            flink.getTableConfig(),
+            flink.getClassLoader(),
+            true);
+    if (source instanceof ScanTableSource scan) {
+      return of(scan);
+    }
+    throw new InletException(
+        ErrorCode.CONNECTOR_REFUSED,
+        "This connector only looks rows up by key, and can't be read as a whole.",
+        "Declare it with CREATE TABLE, and join it with FOR SYSTEM_TIME AS OF.");
+  }
+
+  /** Whether it is endless, or is a changelog that batch mode could not read. */
+  boolean isStream() {
+    return !bounded || !insertOnly;
+  }
+}

@@ -241,6 +241,9 @@
     </profile>
     <profile>
       <id>heavy</id>
+      <modules>
+        <module>kafka-broker</module>
+      </modules>
       <properties>
         <skipped.tags>none</skipped.tags>
       </properties>

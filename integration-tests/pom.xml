@@ -47,4 +47,26 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <id>heavy</id>
+      <dependencies>
+        <dependency>
+          <!-- Only to be built first: none of its jars may be on the tests' class path. -->
+          <groupId>dev.inlet</groupId>
+          <artifactId>inlet-kafka-broker</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -1,5 +1,8 @@
 package dev.inlet.functions;
 
+import org.apache.flink.table.planner.calcite.FlinkContext;
+import org.apache.flink.sql.parser.FlinkSqlParsingValidator;
+import org.apache.flink.table.api.config.TableConfigOptions;
 import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.config.CalciteConnectionConfigImpl;
 import org.apache.calcite.jdbc.CalciteSchema;
@@ -23,8 +26,8 @@ import java.util.Properties;
 final class SchemaText {
   private SchemaText() {}
 
-  static List<Schema.UnresolvedColumn> columns(String text, ClassLoader classLoader) {
-    SqlValidator types = typeValidator(classLoader);
+  static List<Schema.UnresolvedColumn> columns(String text, FlinkContext flink) {
+    SqlValidator types = typeValidator(flink);
     Schema.Builder schema = Schema.newBuilder();
     for (SqlTableColumn column : ReadFunctions.DIALECT.parseColumns(text)) {
       String name = column.getName().getSimple();
@@ -55,15 +58,16 @@ final class SchemaText {
   }
 
   /** Calcite derives a type through a validator, which for this needs no catalog. */
-  private static SqlValidator typeValidator(ClassLoader classLoader) {
-    FlinkTypeFactory factory = new FlinkTypeFactory(classLoader, FlinkTypeSystem.INSTANCE);
+  private static SqlValidator typeValidator(FlinkContext flink) {
+    FlinkTypeFactory factory = new FlinkTypeFactory(flink.getClassLoader(), FlinkTypeSystem.INSTANCE);
     CalciteCatalogReader noTables =
         new CalciteCatalogReader(
             CalciteSchema.createRootSchema(false),
             List.of(),
             factory,
             new CalciteConnectionConfigImpl(new Properties()));
-    return SqlValidatorUtil.newValidator(
-        SqlOperatorTables.chain(), noTables, factory, SqlValidator.Config.DEFAULT);
+    boolean legacyRows = flink.getTableConfig().get(TableConfigOptions.LEGACY_NESTED_ROW_NULLABILITY);
+    return new FlinkSqlParsingValidator(
+        SqlOperatorTables.chain(), noTables, factory, SqlValidator.Config.DEFAULT, legacyRows) {};
   }
 }

@@ -44,7 +44,7 @@ final class TableShape {
     return blaming(
         SCHEMA,
         "Write names and types as in 'id BIGINT, tags ARRAY<STRING>'.",
-        () -> SchemaText.columns(call.strings(SCHEMA).get(0), flink.getClassLoader()));
+        () -> SchemaText.columns(call.strings(SCHEMA).get(0), flink));
   }
 
   /** Returns these columns with the call's computed columns and watermark, all checked. */

@@ -1,5 +1,6 @@
 package dev.inlet.it.script;
 
+import dev.inlet.it.support.CustomConnector;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -50,6 +51,7 @@ final class Scene {
               words[0],
               pulsar.newTopic(words[0], words.length > 1 ? Integer.parseInt(words[1]) : 0));
       case "publish" -> publish(variables.get(argument), lines);
+      case "connector" -> variables.put(argument, CustomConnector.buildJar().toString());
       case "file" -> {
         Files.createDirectories(folder.resolve(argument).getParent());
         Files.write(folder.resolve(argument), lines);

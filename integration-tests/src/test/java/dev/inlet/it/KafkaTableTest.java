@@ -1,0 +1,143 @@
+package dev.inlet.it;
+
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import java.util.stream.Collectors;
+import java.util.concurrent.CompletableFuture;
+import dev.inlet.it.support.InletProcess;
+import java.util.stream.IntStream;
+import dev.inlet.it.support.Sandbox;
+import org.junit.jupiter.api.Test;
+import dev.inlet.it.support.TestSession;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import java.time.Duration;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
+import dev.inlet.it.support.Kafka;
+
+/** Flink's Kafka connector, from its own jar, against a real broker. */
+@Tag("heavy")
+class KafkaTableTest {
+  private static Kafka kafka;
+  private static TestSession session;
+
+  @BeforeAll
+  static void start() throws Exception {
+    kafka = new Kafka();
+    session = withConnector();
+  }
+
+  @AfterAll
+  static void stop() {
+    session.close();
+    kafka.close();
+  }
+
+  private static TestSession withConnector() {
+    TestSession opened = new TestSession();
+    opened.run("ADD JAR '" + Kafka.CONNECTOR + "'");
+    return opened;
+  }
+
+  private static String sink(String topic, String moreOptions) {
+    return """
+        CREATE TEMPORARY TABLE IF NOT EXISTS to_%1$s (n INT) WITH ('connector' = 'kafka',
+          'topic' = '%1$s', 'properties.bootstrap.servers' = '%2$s', 'format' = 'json',
+          'key.format' = 'json', 'key.fields' = 'n' %3$s);
+        INSERT INTO to_%1$s
+        """
+        .formatted(topic, kafka.address, moreOptions);
+  }
+
+  private static String numbers(int from, int to) {
+    return IntStream.range(from, to)
+        .mapToObj(n -> "(" + n + ")")
+        .collect(Collectors.joining(", ", " VALUES ", ""));
+  }
+
+  private static String read(String topic, String start, String moreOptions) {
+    return """
+        read_generic('kafka', schema => 'n INT',
+          computed_columns => map('t', 'TO_TIMESTAMP_LTZ(n * 1000, 3)'), watermark => ('t', 't'),
+          options => map('topic', '%s', 'properties.bootstrap.servers', '%s', 'format', 'json',
+            'scan.startup.mode', '%s-offset' %s))
+        """
+        .formatted(topic, kafka.address, start, moreOptions);
+  }
+
+  @Test
+  void eachProcessLoadsOnlyNewRecords() throws Exception {
+    Path warehouse = Sandbox.scratch("warehouse");
+    session.run(sink("plain", "") + numbers(0, 20));
+    String create = "CREATE STREAMING TABLE t AS SELECT n FROM STREAM " + read("plain", "earliest", "");
+    try (InletProcess inlet = InletProcess.sql(warehouse, create, "--jar", Kafka.CONNECTOR.toString())) {
+      inlet.assertExit(0);
+      assertThat(inlet.err()).contains("20 new rows");
+    }
+    session.run(sink("plain", "") + numbers(20, 30));
+    try (TestSession later = new TestSession(warehouse)) {
+      later.run("SET 'parallelism.default' = '4'; REFRESH STREAMING TABLE t; REFRESH STREAMING TABLE t");
+      later.assertEachOnce("t", 30);
+    }
+  }
+
+  @Test
+  void aLatestStartSkipsNothingBetweenRefreshes() {
+    session.run(sink("late", "") + numbers(100, 110));
+    session.run("CREATE STREAMING TABLE late AS SELECT n FROM STREAM " + read("late", "latest", ""));
+    session.run(sink("late", "") + numbers(0, 1));
+    session.run("REFRESH STREAMING TABLE late");
+    session.run(sink("late", "") + numbers(1, 12));
+    session.run("REFRESH STREAMING TABLE late");
+    session.assertEachOnce("late", 12);
+  }
+
+  @Test
+  void aRefreshEndsAtATransactionMarkerAndClosesDueWindows() {
+    String transactional =
+        ", 'sink.delivery-guarantee' = 'exactly-once', 'sink.transactional-id-prefix' = 'test',"
+            + " 'properties.transaction.timeout.ms' = '60000'";
+    session.run(sink("marked", transactional) + numbers(0, 15));
+    session.run(
+        "CREATE STREAMING TABLE windows AS SELECT count(*) AS c FROM TUMBLE(TABLE STREAM "
+            + read("marked", "earliest", "")
+            + ", DESCRIPTOR(t), INTERVAL '10' SECOND) GROUP BY window_start, window_end");
+    assertThat(session.run("SELECT c FROM windows")).containsExactly("10");
+    session.run(sink("marked", transactional) + numbers(15, 21));
+    assertThat(session.run("REFRESH STREAMING TABLE windows; SELECT c FROM windows"))
+        .containsExactly("10", "10");
+  }
+
+  @Test
+  void aRefreshEndsWhileAProducerWrites() {
+    session.run(sink("busy", "") + numbers(0, 1));
+    session.run("CREATE STREAMING TABLE busy AS SELECT n FROM STREAM " + read("busy", "earliest", ""));
+    try (TestSession producer = withConnector()) {
+      CompletableFuture<?> writing =
+          CompletableFuture.runAsync(
+              () ->
+                  producer.run(
+                      sink("busy", "")
+                          + """
+                          SELECT * FROM STREAM read_generic('datagen', schema => 'n INT',
+                            options => map('rows-per-second', 500, 'fields.n.kind', 'sequence',
+                              'fields.n.start', 1, 'fields.n.end', 100000))
+                          """));
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .until(() -> count("REFRESH STREAMING TABLE busy; SELECT count(*) FROM busy") > 2000);
+      assertThat(writing).isNotDone();
+      producer.session.cancel();
+      writing.join();
+    }
+    session.run("REFRESH STREAMING TABLE busy");
+    session.assertEachOnce(
+        "busy",
+        count("SELECT count(*) FROM " + read("busy", "earliest", ", 'scan.bounded.mode', 'latest-offset'")));
+  }
+
+  private static int count(String sql) {
+    return Integer.parseInt(session.run(sql).get(0));
+  }
+}

@@ -1,24 +1,26 @@
 package dev.inlet.it;
 
-import dev.inlet.it.support.CustomConnector;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.inlet.errors.ErrorCode;
-import java.io.IOException;
 import dev.inlet.errors.InletException;
+import dev.inlet.it.support.CustomConnector;
 import dev.inlet.it.support.InletProcess;
-import java.util.Map;
 import dev.inlet.it.support.Sandbox;
+import dev.inlet.it.support.TestSession;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import dev.inlet.it.support.TestSession;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.nio.file.Path;
-import java.nio.file.Files;
 
 /** A connector in a jar of the user's, across sessions and with secrets. */
 class GenericJarTest {
   private static String call(String login) {
     return "read_generic('my-custom', schema => 'id BIGINT, name STRING', options => map('login', "
-        + login + "))";
+        + login
+        + "))";
   }
 
   @Test
@@ -31,7 +33,8 @@ class GenericJarTest {
       first.run("ADD JAR '" + jar + "'; " + create);
     }
     try (TestSession second = new TestSession(warehouse)) {
-      assertThat(second.run("REFRESH STREAMING TABLE t; SELECT id FROM t")).containsExactlyInAnyOrder("1", "2");
+      assertThat(second.run("REFRESH STREAMING TABLE t; SELECT id FROM t"))
+          .containsExactlyInAnyOrder("1", "2");
       assertThat(second.notices).anyMatch(notice -> notice.startsWith("Added " + jar));
     }
     Path moved = Files.move(jar, jar.resolveSibling("moved.jar"));
@@ -39,7 +42,9 @@ class GenericJarTest {
       InletException error = third.failure("REFRESH STREAMING TABLE t");
       assertThat(error.code()).isEqualTo(ErrorCode.JAR_NOT_FOUND);
       assertThat(error.getMessage()).contains(jar.toString(), "--jar");
-      assertThat(third.run("ADD JAR '" + moved + "'; REFRESH STREAMING TABLE t; SELECT count(*) FROM t"))
+      assertThat(
+              third.run(
+                  "ADD JAR '" + moved + "'; REFRESH STREAMING TABLE t; SELECT count(*) FROM t"))
           .containsExactly("2");
     }
   }
@@ -51,11 +56,22 @@ class GenericJarTest {
     try (InletProcess inlet =
         new InletProcess(
             Map.of("INLET_SECRET_SHOP_GOOD", "open-sesame", "INLET_SECRET_SHOP_BAD", "open-barley"),
-            "sql", "--verbose", "--output", "csv", "--jar", CustomConnector.buildJar().toString(),
-            "-e", good + "; EXPLAIN " + good + "; " + bad)) {
+            "sql",
+            "--verbose",
+            "--output",
+            "csv",
+            "--jar",
+            CustomConnector.buildJar().toString(),
+            "-e",
+            good + "; EXPLAIN " + good + "; " + bad)) {
       inlet.assertExit(1);
-      assertThat(inlet.out()).startsWith("id\n1\n2\n").contains("Optimized").doesNotContain("open-");
-      assertThat(inlet.err()).contains("CONNECTOR_REFUSED", "The login *** is wrong").doesNotContain("open-");
+      assertThat(inlet.out())
+          .startsWith("id\n1\n2\n")
+          .contains("Optimized")
+          .doesNotContain("open-");
+      assertThat(inlet.err())
+          .contains("CONNECTOR_REFUSED", "The login *** is wrong")
+          .doesNotContain("open-");
       try (Stream<Path> logs = Files.list(inlet.logs())) {
         assertThat(Files.readString(logs.findFirst().orElseThrow()))
             .contains("The login *** is wrong")
@@ -66,7 +82,8 @@ class GenericJarTest {
 
   @Test
   void aMissingJarIsNamed() throws Exception {
-    try (InletProcess inlet = InletProcess.sql(Sandbox.scratch("warehouse"), "SELECT 1", "--jar", "absent.jar")) {
+    try (InletProcess inlet =
+        InletProcess.sql(Sandbox.scratch("warehouse"), "SELECT 1", "--jar", "absent.jar")) {
       inlet.assertExit(1);
       assertThat(inlet.err()).contains("JAR_NOT_FOUND", "absent.jar");
     }

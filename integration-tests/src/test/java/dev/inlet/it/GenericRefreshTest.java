@@ -1,14 +1,15 @@
 package dev.inlet.it;
 
-import java.util.concurrent.CompletableFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import dev.inlet.it.support.Sandbox;
-import org.junit.jupiter.api.Test;
 import dev.inlet.it.support.TestSession;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
 
 /** A refresh that is cut short while it reads a source which keeps no position. */
 class GenericRefreshTest {
@@ -26,7 +27,8 @@ class GenericRefreshTest {
             .formatted(Sandbox.scratch("files"));
     try (TestSession loader = new TestSession();
         TestSession onlooker = new TestSession(loader.warehouse)) {
-      CompletableFuture<InletException> load = CompletableFuture.supplyAsync(() -> loader.failure(create));
+      CompletableFuture<InletException> load =
+          CompletableFuture.supplyAsync(() -> loader.failure(create));
       await()
           .atMost(Duration.ofMinutes(1))
           .until(

@@ -1,20 +1,21 @@
 package dev.inlet.it;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletableFuture;
-import dev.inlet.it.support.InletProcess;
-import java.util.stream.IntStream;
-import dev.inlet.it.support.Sandbox;
-import org.junit.jupiter.api.Test;
-import dev.inlet.it.support.TestSession;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import java.time.Duration;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Tag;
+
+import dev.inlet.it.support.InletProcess;
 import dev.inlet.it.support.Kafka;
+import dev.inlet.it.support.Sandbox;
+import dev.inlet.it.support.TestSession;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** Flink's Kafka connector, from its own jar, against a real broker. */
 @Tag("heavy")
@@ -42,11 +43,11 @@ class KafkaTableTest {
 
   private static String sink(String topic, String moreOptions) {
     return """
-        CREATE TEMPORARY TABLE IF NOT EXISTS to_%1$s (n INT) WITH ('connector' = 'kafka',
-          'topic' = '%1$s', 'properties.bootstrap.servers' = '%2$s', 'format' = 'json',
-          'key.format' = 'json', 'key.fields' = 'n' %3$s);
-        INSERT INTO to_%1$s
-        """
+    CREATE TEMPORARY TABLE IF NOT EXISTS to_%1$s (n INT) WITH ('connector' = 'kafka',
+      'topic' = '%1$s', 'properties.bootstrap.servers' = '%2$s', 'format' = 'json',
+      'key.format' = 'json', 'key.fields' = 'n' %3$s);
+    INSERT INTO to_%1$s
+    """
         .formatted(topic, kafka.address, moreOptions);
   }
 
@@ -58,11 +59,11 @@ class KafkaTableTest {
 
   private static String read(String topic, String start, String moreOptions) {
     return """
-        read_generic('kafka', schema => 'n INT',
-          computed_columns => map('t', 'TO_TIMESTAMP_LTZ(n * 1000, 3)'), watermark => ('t', 't'),
-          options => map('topic', '%s', 'properties.bootstrap.servers', '%s', 'format', 'json',
-            'scan.startup.mode', '%s-offset' %s))
-        """
+    read_generic('kafka', schema => 'n INT',
+      computed_columns => map('t', 'TO_TIMESTAMP_LTZ(n * 1000, 3)'), watermark => ('t', 't'),
+      options => map('topic', '%s', 'properties.bootstrap.servers', '%s', 'format', 'json',
+        'scan.startup.mode', '%s-offset' %s))
+    """
         .formatted(topic, kafka.address, start, moreOptions);
   }
 
@@ -70,14 +71,17 @@ class KafkaTableTest {
   void eachProcessLoadsOnlyNewRecords() throws Exception {
     Path warehouse = Sandbox.scratch("warehouse");
     session.run(sink("plain", "") + numbers(0, 20));
-    String create = "CREATE STREAMING TABLE t AS SELECT n FROM STREAM " + read("plain", "earliest", "");
-    try (InletProcess inlet = InletProcess.sql(warehouse, create, "--jar", Kafka.CONNECTOR.toString())) {
+    String create =
+        "CREATE STREAMING TABLE t AS SELECT n FROM STREAM " + read("plain", "earliest", "");
+    try (InletProcess inlet =
+        InletProcess.sql(warehouse, create, "--jar", Kafka.CONNECTOR.toString())) {
       inlet.assertExit(0);
       assertThat(inlet.err()).contains("20 new rows");
     }
     session.run(sink("plain", "") + numbers(20, 30));
     try (TestSession later = new TestSession(warehouse)) {
-      later.run("SET 'parallelism.default' = '4'; REFRESH STREAMING TABLE t; REFRESH STREAMING TABLE t");
+      later.run(
+          "SET 'parallelism.default' = '4'; REFRESH STREAMING TABLE t; REFRESH STREAMING TABLE t");
       later.assertEachOnce("t", 30);
     }
   }
@@ -85,7 +89,8 @@ class KafkaTableTest {
   @Test
   void aLatestStartSkipsNothingBetweenRefreshes() {
     session.run(sink("late", "") + numbers(100, 110));
-    session.run("CREATE STREAMING TABLE late AS SELECT n FROM STREAM " + read("late", "latest", ""));
+    session.run(
+        "CREATE STREAMING TABLE late AS SELECT n FROM STREAM " + read("late", "latest", ""));
     session.run(sink("late", "") + numbers(0, 1));
     session.run("REFRESH STREAMING TABLE late");
     session.run(sink("late", "") + numbers(1, 12));
@@ -112,7 +117,8 @@ class KafkaTableTest {
   @Test
   void aRefreshEndsWhileAProducerWrites() {
     session.run(sink("busy", "") + numbers(0, 1));
-    session.run("CREATE STREAMING TABLE busy AS SELECT n FROM STREAM " + read("busy", "earliest", ""));
+    session.run(
+        "CREATE STREAMING TABLE busy AS SELECT n FROM STREAM " + read("busy", "earliest", ""));
     try (TestSession producer = withConnector()) {
       CompletableFuture<?> writing =
           CompletableFuture.runAsync(
@@ -134,7 +140,9 @@ class KafkaTableTest {
     session.run("REFRESH STREAMING TABLE busy");
     session.assertEachOnce(
         "busy",
-        count("SELECT count(*) FROM " + read("busy", "earliest", ", 'scan.bounded.mode', 'latest-offset'")));
+        count(
+            "SELECT count(*) FROM "
+                + read("busy", "earliest", ", 'scan.bounded.mode', 'latest-offset'")));
   }
 
   private static int count(String sql) {

@@ -2,8 +2,8 @@ package dev.inlet.parser;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.flink.sql.parser.ddl.SqlTableColumn;
 import org.apache.flink.sql.parser.ddl.SqlCreateTable;
+import org.apache.flink.sql.parser.ddl.SqlTableColumn;
 import org.apache.flink.sql.parser.impl.ParseException;
 
 /** A list of typed columns that stands alone, as in a {@code schema} argument. */

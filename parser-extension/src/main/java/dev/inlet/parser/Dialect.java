@@ -1,19 +1,19 @@
 package dev.inlet.parser;
 
-import org.apache.calcite.runtime.CalciteContextException;
-import org.apache.calcite.sql.parser.SqlAbstractParserImpl;
-import org.apache.flink.sql.parser.ddl.SqlTableColumn;
-import java.io.StringReader;
 import dev.inlet.errors.ErrorCode;
+import java.io.StringReader;
 import java.util.List;
-import org.apache.flink.sql.parser.impl.ParseException;
-import org.apache.flink.sql.parser.impl.TokenMgrError;
 import java.util.Set;
 import org.apache.calcite.config.Lex;
+import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.parser.SqlAbstractParserImpl;
 import org.apache.calcite.sql.parser.SqlParseException;
 import org.apache.calcite.sql.parser.SqlParser;
+import org.apache.flink.sql.parser.ddl.SqlTableColumn;
+import org.apache.flink.sql.parser.impl.ParseException;
+import org.apache.flink.sql.parser.impl.TokenMgrError;
 import org.apache.flink.sql.parser.validate.FlinkSqlConformance;
 
 /** The parser configuration that adds Inlet's syntax to Flink's. */
@@ -42,7 +42,8 @@ public final class Dialect {
   /** Parses names with types, as they stand between the brackets of CREATE TABLE. */
   public List<SqlTableColumn> parseColumns(String text) {
     // The lexer can't take an empty text.
-    InletSqlParser parser = new InletSqlParser(new StringReader(text + " "), List.of(new ColumnNames()));
+    InletSqlParser parser =
+        new InletSqlParser(new StringReader(text + " "), List.of(new ColumnNames()));
     parser.setTabSize(1);
     parser.setQuotedCasing(config.quotedCasing());
     parser.setUnquotedCasing(config.unquotedCasing());

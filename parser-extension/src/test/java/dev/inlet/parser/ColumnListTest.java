@@ -1,13 +1,14 @@
 package dev.inlet.parser;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.inlet.errors.InletException;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.util.Set;
 import org.apache.calcite.sql.SqlKind;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class ColumnListTest {
   private final Dialect dialect = new Dialect(Set.of("read_x"));
@@ -31,8 +32,13 @@ class ColumnListTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "map('k', 1, 'l', true)", "MAP['k', 1, 'l', 'x']", "map()", "array('a')", "ARRAY['a']",
-        "ARRAY[]", "('a', 'b')"
+        "map('k', 1, 'l', true)",
+        "MAP['k', 1, 'l', 'x']",
+        "map()",
+        "array('a')",
+        "ARRAY['a']",
+        "ARRAY[]",
+        "('a', 'b')"
       })
   void anArgumentMayBeAMapAListOrAPair(String value) {
     assertThat(dialect.parse("SELECT * FROM read_x('c', watermark => " + value + ")").getKind())

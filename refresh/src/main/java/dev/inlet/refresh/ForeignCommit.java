@@ -2,6 +2,7 @@ package dev.inlet.refresh;
 
 import dev.inlet.catalog.Commits;
 import dev.inlet.catalog.StreamingTable;
+
 /**
  * Tells when the table holds all that foreign sources gave. They acknowledge nothing, so unlike a
  * queue's readers they don't wait for the commit themselves.

@@ -1,24 +1,22 @@
 package dev.inlet.refresh;
 
-import dev.inlet.sources.foreign.Backlog;
-import java.util.stream.Collectors;
 import dev.inlet.errors.ErrorCode;
-import org.apache.flink.table.factories.FactoryUtil;
 import dev.inlet.errors.InletException;
+import dev.inlet.sources.QueueSource;
+import dev.inlet.sources.SecretText;
+import dev.inlet.sources.foreign.Backlog;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.inlet.sources.QueueSource;
-import dev.inlet.sources.SecretText;
-import org.apache.flink.streaming.api.transformations.SourceTransformation;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.flink.streaming.api.lineage.LineageVertex;
-import org.apache.flink.streaming.api.transformations.LegacySourceTransformation;
-import org.apache.flink.streaming.api.transformations.TransformationWithLineage;
-import org.apache.flink.streaming.api.transformations.WithBoundedness;
-import org.apache.flink.streaming.api.functions.source.legacy.InputFormatSourceFunction;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.streaming.api.functions.source.legacy.InputFormatSourceFunction;
+import org.apache.flink.streaming.api.transformations.LegacySourceTransformation;
+import org.apache.flink.streaming.api.transformations.SourceTransformation;
+import org.apache.flink.streaming.api.transformations.WithBoundedness;
+import org.apache.flink.table.factories.FactoryUtil;
 
 /**
  * A source in a table's job that is not one of Inlet's own.
@@ -75,7 +73,8 @@ record ForeignSource(Transformation<?> operator, Map<String, String> options) {
         () ->
             new InletException(
                 ErrorCode.SOURCE_HAS_NO_END,
-                "A refresh loads what its sources hold and then ends, but '" + identity()
+                "A refresh loads what its sources hold and then ends, but '"
+                    + identity()
                     + "' is endless and gives no way to tell when that has been read.",
                 "Bound it with one of its options, or load an ordinary table with INSERT INTO."));
   }

@@ -1,28 +1,28 @@
 package dev.inlet.refresh;
 
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import dev.inlet.sources.StatusBoard;
 import dev.inlet.sources.foreign.Backlog;
 import dev.inlet.sources.foreign.BacklogSource;
-import dev.inlet.errors.ErrorCode;
 import dev.inlet.sources.foreign.HeldWatermarks;
-import dev.inlet.errors.InletException;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.flink.configuration.RestartStrategyOptions;
-import org.apache.flink.table.data.RowData;
-import org.apache.flink.streaming.api.operators.SourceOperatorFactory;
-import org.apache.flink.streaming.api.transformations.SourceTransformation;
-import dev.inlet.sources.StatusBoard;
-import org.apache.flink.streaming.api.graph.StreamGraph;
-import org.apache.flink.api.common.eventtime.WatermarkStrategy;
-import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.PipelineOptions;
-import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
+import org.apache.flink.streaming.api.operators.SourceOperatorFactory;
+import org.apache.flink.streaming.api.transformations.SourceTransformation;
+import org.apache.flink.table.data.RowData;
 
 /** The sources of one run that are not Inlet's own, and what it takes to load each row once. */
 final class ForeignSources {
@@ -37,7 +37,9 @@ final class ForeignSources {
   ForeignSources(List<Transformation<?>> sinks) {
     this.sinks = sinks;
     JobOperators.identities(sinks)
-        .forEach((identity, operator) -> ForeignSource.of(operator).ifPresent(source -> add(identity, source)));
+        .forEach(
+            (identity, operator) ->
+                ForeignSource.of(operator).ifPresent(source -> add(identity, source)));
   }
 
   /** Refuses a job as the constructor does, before anything has been stored for it. */
@@ -75,7 +77,8 @@ final class ForeignSources {
           } else if (!source.isResumable()) {
             throw new InletException(
                 ErrorCode.CANNOT_RESUME,
-                "A refresh was cut short while it read '" + source.identity()
+                "A refresh was cut short while it read '"
+                    + source.identity()
                     + "', which keeps no position and would repeat its rows.",
                 "Drop the table and create it again.");
           }
@@ -108,7 +111,8 @@ final class ForeignSources {
   }
 
   /** Has each endless source stop at its backlog, and report to {@code watch}. */
-  void attach(StreamGraph graph, Function<Transformation<?>, StatusBoard> boards, SourceWatch watch) {
+  void attach(
+      StreamGraph graph, Function<Transformation<?>, StatusBoard> boards, SourceWatch watch) {
     endless.forEach(
         (source, backlog) -> {
           @SuppressWarnings("unchecked") // The planner's sources all give RowData.
@@ -116,7 +120,8 @@ final class ForeignSources {
           StatusBoard board = boards.apply(operator);
           SourceOperatorFactory<RowData> attached =
               new SourceOperatorFactory<>(
-                  new BacklogSource<>(operator.getSource(), operator.getWatermarkStrategy(), backlog, board),
+                  new BacklogSource<>(
+                      operator.getSource(), operator.getWatermarkStrategy(), backlog, board),
                   WatermarkStrategy.noWatermarks());
           attached.setChainingStrategy(operator.getChainingStrategy());
           StreamNode node = graph.getStreamNode(operator.getId());

@@ -1,11 +1,11 @@
 package dev.inlet.refresh;
 
-import java.util.Optional;
 import dev.inlet.sources.QueueSource;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.streaming.api.transformations.PhysicalTransformation;
 import org.apache.flink.streaming.api.transformations.SourceTransformation;

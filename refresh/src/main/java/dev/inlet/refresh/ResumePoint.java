@@ -1,8 +1,5 @@
 package dev.inlet.refresh;
 
-import java.util.stream.Collectors;
-import java.util.Set;
-import org.apache.flink.streaming.api.graph.StreamGraphHasherV2;
 import static java.util.Objects.requireNonNull;
 
 import dev.inlet.catalog.StreamingTable;
@@ -17,11 +14,14 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.runtime.checkpoint.Checkpoints;
 import org.apache.flink.runtime.checkpoint.OperatorState;
 import org.apache.flink.runtime.checkpoint.metadata.CheckpointMetadata;
 import org.apache.flink.runtime.jobgraph.OperatorID;
+import org.apache.flink.streaming.api.graph.StreamGraphHasherV2;
 import org.apache.flink.util.FileUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -91,7 +91,8 @@ record ResumePoint(Path folder, long checkpointId, Set<OperatorID> ended) {
     try (DataInputStream in =
         new DataInputStream(new BufferedInputStream(Files.newInputStream(metadata)))) {
       CheckpointMetadata state =
-          Checkpoints.loadCheckpointMetadata(in, ResumePoint.class.getClassLoader(), folder.toString());
+          Checkpoints.loadCheckpointMetadata(
+              in, ResumePoint.class.getClassLoader(), folder.toString());
       Set<OperatorID> ended =
           state.getOperatorStates().stream()
               .filter(OperatorState::isFullyFinished)

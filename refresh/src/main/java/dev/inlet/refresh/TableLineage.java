@@ -3,10 +3,9 @@ package dev.inlet.refresh;
 import dev.inlet.sources.foreign.GenericTableFactory;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.flink.streaming.api.transformations.TransformationWithLineage;
 import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.streaming.api.transformations.TransformationWithLineage;
 import org.apache.flink.table.catalog.CatalogBaseTable;
-import java.lang.reflect.Method;
 
 /** Finds the table behind a source operator, in the lineage that the planner leaves on it. */
 final class TableLineage {

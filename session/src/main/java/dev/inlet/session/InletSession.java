@@ -1,9 +1,7 @@
 package dev.inlet.session;
 
-import java.util.ArrayList;
-import dev.inlet.errors.InletException;
-import java.util.List;
 import dev.inlet.catalog.Warehouse;
+import dev.inlet.errors.InletException;
 import dev.inlet.refresh.Cluster;
 import dev.inlet.refresh.LocalCluster;
 import dev.inlet.session.internal.Execution;
@@ -12,6 +10,8 @@ import dev.inlet.session.internal.StreamingTables;
 import dev.inlet.session.internal.Workspace;
 import java.nio.file.Path;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.flink.configuration.Configuration;
 
 /** Runs SQL on one warehouse, one statement at a time, on a Flink cluster that it keeps warm. */

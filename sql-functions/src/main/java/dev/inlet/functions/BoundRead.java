@@ -1,15 +1,14 @@
 package dev.inlet.functions;
 
-import dev.inlet.sources.foreign.Connectors;
-import dev.inlet.sources.foreign.GenericTableFactory;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import java.util.function.Supplier;
 
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.parser.Positions;
 import dev.inlet.parser.SqlStreamOperator;
+import dev.inlet.sources.foreign.Connectors;
+import dev.inlet.sources.foreign.GenericTableFactory;
+import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.ViewExpanders;
 import org.apache.calcite.rel.RelNode;
@@ -34,6 +33,7 @@ import org.apache.flink.table.planner.calcite.FlinkCalciteSqlValidator;
 import org.apache.flink.table.planner.calcite.FlinkContext;
 import org.apache.flink.table.planner.calcite.FlinkRelBuilder;
 import org.apache.flink.table.planner.plan.schema.CatalogSourceTable;
+import org.jspecify.annotations.Nullable;
 
 /** The operator of one validated call. It has no operands, which keeps them out of plans. */
 final class BoundRead extends SqlFunction

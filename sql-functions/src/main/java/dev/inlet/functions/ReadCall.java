@@ -1,14 +1,14 @@
 package dev.inlet.functions;
 
-import org.jspecify.annotations.Nullable;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
 
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.flink.table.utils.EncodingUtils;
+import org.jspecify.annotations.Nullable;
 
 /** A call whose arguments have names and values. Calls that are equal read the same table. */
 record ReadCall(ReadFunction function, Map<Argument, Value> values) {

@@ -1,15 +1,14 @@
 package dev.inlet.functions;
 
-import dev.inlet.sources.foreign.Connectors;
 import dev.inlet.errors.ErrorCode;
-import org.apache.flink.table.planner.calcite.FlinkContext;
-import dev.inlet.sources.foreign.GenericTableFactory;
 import dev.inlet.errors.InletException;
 import dev.inlet.sources.InvalidOptionException;
+import dev.inlet.sources.foreign.Connectors;
+import dev.inlet.sources.foreign.GenericTableFactory;
 import java.util.List;
 import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.catalog.CatalogTable;
-import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.planner.calcite.FlinkContext;
 
 /** {@code read_generic}. */
 final class ReadGeneric extends ReadFunction {
@@ -26,7 +25,9 @@ final class ReadGeneric extends ReadFunction {
           "The key's column or columns, for a connector that needs one. They become `NOT NULL`.");
   private static final Argument OPTIONS =
       Argument.of(
-          "options", ArgumentType.MAP, "The connector's and its format's options, as in `WITH (...)`.");
+          "options",
+          ArgumentType.MAP,
+          "The connector's and its format's options, as in `WITH (...)`.");
   private static final List<Argument> ARGUMENTS =
       List.of(
           CONNECTOR,
@@ -77,9 +78,14 @@ final class ReadGeneric extends ReadFunction {
           CONNECTOR.name(),
           new InletException(
               ErrorCode.UNKNOWN_CONNECTOR,
-              "No connector named '" + connector + "' can be read. The known ones are "
-                  + String.join(", ", known) + ".",
-              Spelling.closest(connector, known).map(name -> "Did you mean '" + name + "'? ").orElse("")
+              "No connector named '"
+                  + connector
+                  + "' can be read. The known ones are "
+                  + String.join(", ", known)
+                  + ".",
+              Spelling.closest(connector, known)
+                      .map(name -> "Did you mean '" + name + "'? ")
+                      .orElse("")
                   + "Add a connector's jar with --jar FILE or ADD JAR 'file'."));
     }
   }

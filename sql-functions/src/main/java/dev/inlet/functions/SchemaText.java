@@ -1,26 +1,25 @@
 package dev.inlet.functions;
 
-import org.apache.flink.table.planner.calcite.FlinkContext;
-import org.apache.flink.sql.parser.FlinkSqlParsingValidator;
-import org.apache.flink.table.api.config.TableConfigOptions;
-import org.apache.calcite.prepare.CalciteCatalogReader;
-import org.apache.calcite.config.CalciteConnectionConfigImpl;
-import org.apache.calcite.jdbc.CalciteSchema;
 import dev.inlet.errors.ErrorCode;
-import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
-import org.apache.flink.table.planner.calcite.FlinkTypeSystem;
 import dev.inlet.errors.InletException;
 import java.util.List;
+import java.util.Properties;
+import org.apache.calcite.config.CalciteConnectionConfigImpl;
+import org.apache.calcite.jdbc.CalciteSchema;
+import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.util.SqlOperatorTables;
-import org.apache.flink.sql.parser.ddl.SqlTableColumn;
 import org.apache.calcite.sql.validate.SqlValidator;
-import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.flink.sql.parser.FlinkSqlParsingValidator;
+import org.apache.flink.sql.parser.ddl.SqlTableColumn;
 import org.apache.flink.table.api.Schema;
+import org.apache.flink.table.api.config.TableConfigOptions;
+import org.apache.flink.table.planner.calcite.FlinkContext;
+import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
+import org.apache.flink.table.planner.calcite.FlinkTypeSystem;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.utils.TypeConversions;
-import java.util.Properties;
 
 /** Reads {@code 'id BIGINT, name STRING'} as CREATE TABLE would read those columns. */
 final class SchemaText {
@@ -46,7 +45,10 @@ final class SchemaText {
             "The column " + name + " declares a key.",
             "Leave the constraint out; read_generic takes a key as primary_key => 'name'.");
       }
-      column.getComment().ifPresent(comment -> schema.withComment(((SqlLiteral) comment).getValueAs(String.class)));
+      column
+          .getComment()
+          .ifPresent(
+              comment -> schema.withComment(((SqlLiteral) comment).getValueAs(String.class)));
     }
     return schema.build().getColumns();
   }
@@ -59,14 +61,16 @@ final class SchemaText {
 
   /** Calcite derives a type through a validator, which for this needs no catalog. */
   private static SqlValidator typeValidator(FlinkContext flink) {
-    FlinkTypeFactory factory = new FlinkTypeFactory(flink.getClassLoader(), FlinkTypeSystem.INSTANCE);
+    FlinkTypeFactory factory =
+        new FlinkTypeFactory(flink.getClassLoader(), FlinkTypeSystem.INSTANCE);
     CalciteCatalogReader noTables =
         new CalciteCatalogReader(
             CalciteSchema.createRootSchema(false),
             List.of(),
             factory,
             new CalciteConnectionConfigImpl(new Properties()));
-    boolean legacyRows = flink.getTableConfig().get(TableConfigOptions.LEGACY_NESTED_ROW_NULLABILITY);
+    boolean legacyRows =
+        flink.getTableConfig().get(TableConfigOptions.LEGACY_NESTED_ROW_NULLABILITY);
     return new FlinkSqlParsingValidator(
         SqlOperatorTables.chain(), noTables, factory, SqlValidator.Config.DEFAULT, legacyRows) {};
   }

@@ -1,14 +1,14 @@
 package dev.inlet.functions;
 
-import org.apache.flink.table.catalog.ContextResolvedTable;
 import dev.inlet.errors.ErrorCode;
-import org.apache.flink.table.factories.FactoryUtil;
-import org.apache.flink.table.planner.calcite.FlinkContext;
 import dev.inlet.errors.InletException;
 import java.util.Map;
-import org.apache.flink.table.runtime.connector.source.ScanRuntimeProviderContext;
-import org.apache.flink.table.connector.source.ScanTableSource;
+import org.apache.flink.table.catalog.ContextResolvedTable;
 import org.apache.flink.table.connector.source.DynamicTableSource;
+import org.apache.flink.table.connector.source.ScanTableSource;
+import org.apache.flink.table.factories.FactoryUtil;
+import org.apache.flink.table.planner.calcite.FlinkContext;
+import org.apache.flink.table.runtime.connector.source.ScanRuntimeProviderContext;
 import org.apache.flink.types.RowKind;
 
 /** What only a table's source can say: whether it ends, and whether it revises its rows. */

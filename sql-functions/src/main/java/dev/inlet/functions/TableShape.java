@@ -2,14 +2,14 @@ package dev.inlet.functions;
 
 import dev.inlet.errors.Causes;
 import dev.inlet.errors.ErrorCode;
-import org.apache.flink.table.planner.calcite.FlinkContext;
 import dev.inlet.errors.InletException;
 import dev.inlet.sources.InvalidOptionException;
 import java.util.List;
-import org.apache.flink.table.catalog.ResolvedSchema;
-import org.apache.flink.table.api.Schema;
 import java.util.function.Supplier;
+import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.table.catalog.ResolvedSchema;
+import org.apache.flink.table.planner.calcite.FlinkContext;
 
 /** The arguments with which a call declares its own columns and event time. */
 final class TableShape {
@@ -59,7 +59,8 @@ final class TableShape {
           "Give each column a new name, and an expression over the columns of schema.",
           () -> {
             call.entries(COMPUTED_COLUMNS)
-                .forEach((name, sql) -> schema.columnByExpression(name, new Value.Text(sql).plain()));
+                .forEach(
+                    (name, sql) -> schema.columnByExpression(name, new Value.Text(sql).plain()));
             return resolve(schema, flink);
           });
     }

@@ -1,9 +1,9 @@
 package dev.inlet.it.script;
 
-import dev.inlet.it.support.CustomConnector;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.inlet.it.support.CustomConnector;
 import dev.inlet.it.support.Pulsar;
 import dev.inlet.it.support.Sandbox;
 import java.nio.file.Files;

@@ -1,9 +1,10 @@
 package dev.inlet.it.support;
 
-import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.nio.file.Path;
+
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.spi.ToolProvider;
 
 /** Builds the connector {@code my-custom}, whose classes are not on the tests' class path. */
@@ -18,7 +19,13 @@ public final class CustomConnector {
             .resolve("org.apache.flink.table.factories.Factory"),
         "example.MyCustomFactory\n");
     run(
-        "javac", "-proc:none", "-nowarn", "-cp", System.getProperty("java.class.path"), "-d", classes.toString(),
+        "javac",
+        "-proc:none",
+        "-nowarn",
+        "-cp",
+        System.getProperty("java.class.path"),
+        "-d",
+        classes.toString(),
         "src/test/resources/my-custom/MyCustomFactory.java");
     Path jar = folder.resolve("my custom.jar");
     run("jar", "cf", jar.toString(), "-C", classes.toString(), ".");

@@ -1,16 +1,17 @@
 package dev.inlet.it.support;
 
-import java.util.ArrayList;
-import java.io.IOException;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import java.nio.file.Path;
-import java.nio.file.Files;
+
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 
 /** A Kafka broker in its own process, on loopback. Its jars come with the heavy profile. */
 public final class Kafka implements AutoCloseable {
@@ -50,7 +51,8 @@ public final class Kafka implements AutoCloseable {
                 """
                     .formatted(address, controllerPort, folder.resolve("data")))
             .toString();
-    Process format = java("kafka.tools.StorageTool", "format", "-t", "aW5sZXQtdGVzdC1rYWZrYQ", "-c", settings);
+    Process format =
+        java("kafka.tools.StorageTool", "format", "-t", "aW5sZXQtdGVzdC1rYWZrYQ", "-c", settings);
     assertThat(format.waitFor()).as("formatting; see %s", folder).isZero();
     process = java("kafka.Kafka", settings);
     Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));

@@ -1,14 +1,14 @@
 package dev.inlet.sources.foreign;
 
+import dev.inlet.sources.SourceOptions;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.inlet.sources.SourceOptions;
-import org.apache.flink.api.connector.source.SourceSplit;
-import java.io.Serializable;
-import org.apache.flink.api.connector.source.Source;
 import java.util.function.Consumer;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.api.connector.source.SourceSplit;
+import org.jspecify.annotations.Nullable;
 
 /** How to cut one kind of endless source off at what it holds when a refresh begins. */
 public interface Backlog extends Serializable {

@@ -2,10 +2,10 @@ package dev.inlet.sources.foreign;
 
 import java.io.IOException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.api.connector.source.SplitEnumerator;
+import org.jspecify.annotations.Nullable;
 
 /** A connector's enumerator, whose dealings with readers {@link SingleDiscovery} overhears. */
 record BacklogEnumerator<S extends SourceSplit, E>(

@@ -1,21 +1,21 @@
 package dev.inlet.sources.foreign;
 
-import java.util.ArrayList;
 import dev.inlet.sources.AssignmentComplete;
-import java.util.concurrent.CompletableFuture;
 import dev.inlet.sources.EventClock;
+import dev.inlet.sources.ReaderStatus;
+import dev.inlet.sources.StatusReporter;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.connector.source.ReaderOutput;
-import dev.inlet.sources.ReaderStatus;
-import org.apache.flink.table.data.RowData;
 import org.apache.flink.api.connector.source.SourceEvent;
-import org.apache.flink.api.connector.source.SourceSplit;
-import dev.inlet.sources.StatusReporter;
-import java.io.UncheckedIOException;
 import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.core.io.InputStatus;
+import org.apache.flink.table.data.RowData;
 
 /**
  * A connector's reader that is given only splits which end. It has caught up when all have ended
@@ -75,7 +75,10 @@ final class BacklogReader<S extends SourceSplit> implements SourceReader<RowData
 
   private void onSplitEnded(String splitId) {
     Backlog.Stretch<S> ended =
-        open.stream().filter(stretch -> stretch.splitId().equals(splitId)).findFirst().orElseThrow();
+        open.stream()
+            .filter(stretch -> stretch.splitId().equals(splitId))
+            .findFirst()
+            .orElseThrow();
     open.remove(ended);
     keepRest(ended);
     report();
@@ -109,7 +112,9 @@ final class BacklogReader<S extends SourceSplit> implements SourceReader<RowData
     return polled && assigned && open.isEmpty();
   }
 
-  /** Moves the watermark first, so that a checkpoint taken on this report has due windows closed. */
+  /**
+   * Moves the watermark first, so that a checkpoint taken on this report has due windows closed.
+   */
   private void report() {
     if (polled) {
       clock.advance(outputs);

@@ -1,18 +1,18 @@
 package dev.inlet.sources.foreign;
 
 import dev.inlet.sources.EventClock;
-import org.apache.flink.table.data.RowData;
-import org.apache.flink.core.io.SimpleVersionedSerializer;
-import org.apache.flink.api.connector.source.SourceReaderContext;
-import org.apache.flink.api.connector.source.SourceSplit;
-import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import dev.inlet.sources.StatusBoard;
 import dev.inlet.sources.StatusReporter;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
-import org.apache.flink.api.connector.source.Source;
-import org.apache.flink.api.connector.source.SplitEnumerator;
-import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.api.connector.source.SourceSplit;
+import org.apache.flink.api.connector.source.SplitEnumerator;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.table.data.RowData;
 
 /**
  * Another connector's endless source, for one refresh: it reads the backlog, says so on the board,

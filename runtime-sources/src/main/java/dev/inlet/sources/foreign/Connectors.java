@@ -1,21 +1,21 @@
 package dev.inlet.sources.foreign;
 
 import dev.inlet.errors.Causes;
-import org.apache.flink.table.factories.DynamicTableSourceFactory;
 import dev.inlet.errors.ErrorCode;
-import org.apache.flink.util.ExceptionUtils;
 import dev.inlet.errors.InletException;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import dev.inlet.sources.Secrets;
+import java.util.Iterator;
+import java.util.List;
+import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.Iterator;
-import java.util.ServiceLoader;
 import java.util.function.Supplier;
-import org.apache.flink.table.factories.Factory;
 import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.table.factories.DynamicTableSourceFactory;
+import org.apache.flink.table.factories.Factory;
+import org.apache.flink.util.ExceptionUtils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Finds connectors, and words their complaints. */
 public final class Connectors {
@@ -72,6 +72,9 @@ public final class Connectors {
     String words =
         failure instanceof ValidationException && !outer.contains(root) ? outer + " " + root : root;
     // Flink lists options one to a line.
-    return words.replaceAll(":\\s*\\n\\s*", ": ").replaceAll("\\s*\\n\\s*\\n\\s*", "\n").replaceAll("(?<=\\w)\\n(?=[a-z])", ", ");
+    return words
+        .replaceAll(":\\s*\\n\\s*", ": ")
+        .replaceAll("\\s*\\n\\s*\\n\\s*", "\n")
+        .replaceAll("(?<=\\w)\\n(?=[a-z])", ", ");
   }
 }

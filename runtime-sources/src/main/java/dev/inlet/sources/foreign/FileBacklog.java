@@ -1,8 +1,8 @@
 package dev.inlet.sources.foreign;
 
 import java.util.List;
-import org.apache.flink.api.connector.source.SourceSplit;
 import java.util.function.Consumer;
+import org.apache.flink.api.connector.source.SourceSplit;
 
 /** A watched directory's backlog: the new files of one listing, each of which ends by itself. */
 record FileBacklog() implements Backlog {

@@ -1,17 +1,18 @@
 package dev.inlet.sources.foreign;
 
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import dev.inlet.sources.QueueFactory;
+import dev.inlet.sources.SourceOptions;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
 import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.table.catalog.ObjectIdentifier;
 import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.factories.DynamicTableSourceFactory;
-import dev.inlet.errors.ErrorCode;
 import org.apache.flink.table.factories.FactoryUtil;
-import java.util.HashMap;
-import dev.inlet.errors.InletException;
-import java.util.Map;
-import org.apache.flink.table.catalog.ObjectIdentifier;
-import dev.inlet.sources.QueueFactory;
-import java.util.Set;
-import dev.inlet.sources.SourceOptions;
+
 /**
  * Stands between the planner and the connector of a {@code read_generic} call. The planner, whose
  * plans and errors list a table's options, sees references; only the connector sees secrets.

@@ -1,13 +1,14 @@
 package dev.inlet.sources.foreign;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
+import dev.inlet.sources.SourceOptions;
 import java.util.List;
 import java.util.Map;
-import dev.inlet.sources.SourceOptions;
-import org.apache.flink.api.connector.source.SourceSplit;
-import static java.util.Objects.requireNonNull;
 import java.util.function.Consumer;
+import org.apache.flink.api.connector.source.SourceSplit;
 
 /**
  * A Kafka topic's backlog: each partition up to its end offset. The connector itself stops there,
@@ -39,14 +40,23 @@ record KafkaBacklog(SourceOptions options) implements Backlog {
     if (start >= 0 && start < held.first()) {
       throw new InletException(
           ErrorCode.DATA_LOSS,
-          "Offsets " + start + " to " + (held.first() - 1) + " of the Kafka partition " + id
+          "Offsets "
+              + start
+              + " to "
+              + (held.first() - 1)
+              + " of the Kafka partition "
+              + id
               + " were removed before they were read.",
           "Refresh more often than the topic's retention, and create the table again.");
     }
     if (start > held.end()) {
       notices.accept(
-          "The Kafka partition " + id + " ends at offset " + held.end()
-              + ", and is not read until it passes " + start
+          "The Kafka partition "
+              + id
+              + " ends at offset "
+              + held.end()
+              + ", and is not read until it passes "
+              + start
               + ". If the topic was created again, create the table again too.");
     }
     return start >= held.end()

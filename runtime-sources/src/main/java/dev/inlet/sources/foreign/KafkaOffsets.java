@@ -1,17 +1,18 @@
 package dev.inlet.sources.foreign;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.inlet.errors.Causes;
 import dev.inlet.errors.ErrorCode;
-import java.util.HashMap;
 import dev.inlet.errors.InletException;
+import dev.inlet.sources.Secrets;
+import java.lang.reflect.InvocationTargetException;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.inlet.sources.Secrets;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
-import java.util.Collection;
 import java.util.concurrent.Callable;
-import java.lang.reflect.InvocationTargetException;
 
 /** The first offset that a partition holds, and the one after its last readable record. */
 record KafkaOffsets(long first, long end) {
@@ -23,14 +24,17 @@ record KafkaOffsets(long first, long end) {
     Class<?> topicPartition = partitions.get(0).getClass();
     String kafka = topicPartition.getName().replace("common.TopicPartition", "");
     Map<String, String> settings = new HashMap<>(properties);
-    settings.keySet().removeAll(Set.of("group.id", "group.instance.id", "group.protocol", "client.id"));
+    settings
+        .keySet()
+        .removeAll(Set.of("group.id", "group.instance.id", "group.protocol", "client.id"));
     settings.put("enable.auto.commit", "false");
     settings.put("allow.auto.create.topics", "false");
     settings.put("key.deserializer", kafka + "common.serialization.ByteArrayDeserializer");
     settings.put("value.deserializer", kafka + "common.serialization.ByteArrayDeserializer");
     return reflect(
         () -> {
-          Class<?> type = topicPartition.getClassLoader().loadClass(kafka + "clients.consumer.KafkaConsumer");
+          Class<?> type =
+              topicPartition.getClassLoader().loadClass(kafka + "clients.consumer.KafkaConsumer");
           try (AutoCloseable consumer =
               (AutoCloseable) type.getConstructor(Map.class).newInstance(settings)) {
             Map<?, ?> firsts = offsets(consumer, "beginningOffsets", partitions);

@@ -1,12 +1,14 @@
 package dev.inlet.sources.foreign;
 
 import org.apache.flink.api.connector.source.SourceSplit;
+
 /** The public methods of the connector's {@code KafkaPartitionSplit}, reached by reflection. */
 record KafkaSplit<S extends SourceSplit>(S split) {
   private static final long NO_END = Long.MIN_VALUE;
 
   Object partition() {
-    return KafkaOffsets.reflect(() -> split.getClass().getMethod("getTopicPartition").invoke(split));
+    return KafkaOffsets.reflect(
+        () -> split.getClass().getMethod("getTopicPartition").invoke(split));
   }
 
   long start() {

@@ -1,21 +1,21 @@
 package dev.inlet.sources.foreign;
 
-import dev.inlet.sources.AssignmentComplete;
 import dev.inlet.errors.Causes;
 import dev.inlet.errors.ErrorCode;
-import java.util.HashSet;
 import dev.inlet.errors.InletException;
-import java.util.Map;
+import dev.inlet.sources.AssignmentComplete;
 import dev.inlet.sources.Secrets;
+import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
-import org.apache.flink.api.connector.source.SourceEvent;
-import org.apache.flink.api.connector.source.SourceSplit;
-import org.apache.flink.api.connector.source.SplitEnumeratorContext;
-import org.apache.flink.metrics.groups.SplitEnumeratorMetricGroup;
-import org.apache.flink.api.connector.source.SplitsAssignment;
 import java.util.concurrent.Callable;
 import java.util.function.BiConsumer;
 import org.apache.flink.api.connector.source.ReaderInfo;
+import org.apache.flink.api.connector.source.SourceEvent;
+import org.apache.flink.api.connector.source.SourceSplit;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.api.connector.source.SplitsAssignment;
+import org.apache.flink.metrics.groups.SplitEnumeratorMetricGroup;
 
 /**
  * An enumerator's context in which a periodic search for splits runs once, at once. After it, the
@@ -75,7 +75,8 @@ final class SingleDiscovery<S extends SourceSplit> implements SplitEnumeratorCon
             // The file source would log it and try again later, but there is no later.
             throw new InletException(
                 ErrorCode.SOURCE_FAILED,
-                "The source could not list what it holds: " + Secrets.scrub(Causes.rootMessage(failure)),
+                "The source could not list what it holds: "
+                    + Secrets.scrub(Causes.rootMessage(failure)),
                 "Check that it exists and can be reached, and refresh again.");
           }
           handler.accept(found, null);

@@ -1,17 +1,18 @@
 package dev.inlet.sources.foreign;
 
-import java.util.function.BooleanSupplier;
+import static java.util.Objects.requireNonNull;
+
 import dev.inlet.sources.EventClock;
 import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.apache.flink.api.connector.source.ReaderOutput;
-import org.apache.flink.table.data.RowData;
-import org.apache.flink.api.connector.source.SourceOutput;
-import static java.util.Objects.requireNonNull;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.common.eventtime.TimestampAssigner;
+import org.apache.flink.api.common.eventtime.Watermark;
+import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.SourceOutput;
+import org.apache.flink.table.data.RowData;
+import org.jspecify.annotations.Nullable;
 
 /** What a connector's reader writes to: it counts rows, runs the clock and sees splits end. */
 final class SplitOutputs implements ReaderOutput<RowData> {
@@ -37,7 +38,8 @@ final class SplitOutputs implements ReaderOutput<RowData> {
 
   /** Has a split hold the watermark from now, not only from its first row. */
   void expect(String splitId) {
-    splits.computeIfAbsent(splitId, id -> new LaneOutput(clock.addLane(() -> splits.containsKey(id))));
+    splits.computeIfAbsent(
+        splitId, id -> new LaneOutput(clock.addLane(() -> splits.containsKey(id))));
   }
 
   long rows() {

@@ -1,14 +1,14 @@
 package dev.inlet.session.internal;
 
-import java.util.ArrayList;
 import dev.inlet.errors.Causes;
 import dev.inlet.errors.ErrorCode;
-import java.io.IOException;
 import dev.inlet.errors.InletException;
-import java.util.List;
-import java.nio.file.Path;
-import java.nio.file.Files;
+import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.flink.table.resource.ResourceManager;
 import org.apache.flink.table.resource.ResourceType;
 import org.apache.flink.table.resource.ResourceUri;
@@ -54,7 +54,9 @@ record Jars(ResourceManager resources) {
   static InletException missing(List<String> gone, InletException failure) {
     return new InletException(
         ErrorCode.JAR_NOT_FOUND,
-        failure.problem() + "\nThe table was created with " + String.join(" and ", gone)
+        failure.problem()
+            + "\nThe table was created with "
+            + String.join(" and ", gone)
             + ", no longer there.",
         "Put each jar back, or say where it is now with --jar FILE or ADD JAR 'file'.",
         failure);

@@ -1,6 +1,5 @@
 package dev.inlet.session.internal;
 
-import java.util.List;
 import dev.inlet.catalog.Lease;
 import dev.inlet.catalog.StreamingTable;
 import dev.inlet.catalog.TableDefinition;
@@ -16,6 +15,7 @@ import dev.inlet.refresh.Cluster;
 import dev.inlet.refresh.Refresh;
 import dev.inlet.refresh.TableSources;
 import dev.inlet.sources.LiteralSecrets;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
@@ -80,7 +80,8 @@ public final class StreamingTables {
       } catch (RuntimeException e) {
         InletException error = execution.explain(e);
         // Its place is in the stored query, not in this statement.
-        throw (goneJars.isEmpty() ? error : Jars.missing(goneJars, error)).showing(Positions.range(refresh.name().getParserPosition()), "");
+        throw (goneJars.isEmpty() ? error : Jars.missing(goneJars, error))
+            .showing(Positions.range(refresh.name().getParserPosition()), "");
       }
       load(table, query, execution);
     }

@@ -1,6 +1,5 @@
 package dev.inlet.session.internal;
 
-import java.util.Optional;
 import dev.inlet.catalog.StreamingTable;
 import dev.inlet.catalog.TableDefinition;
 import dev.inlet.catalog.Warehouse;
@@ -11,6 +10,7 @@ import dev.inlet.parser.Positions;
 import dev.inlet.refresh.PlannedJob;
 import dev.inlet.refresh.Refresh;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.CheckpointingOptions;

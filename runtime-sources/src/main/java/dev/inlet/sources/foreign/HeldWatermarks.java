@@ -34,6 +34,7 @@ public final class HeldWatermarks<T> extends AbstractStreamOperatorFactory<T>
   }
 
   @Override
+  @SuppressWarnings("TypeParameterUnusedInFormals") // As Flink declares it.
   public <O extends StreamOperator<T>> O createStreamOperator(StreamOperatorParameters<T> given) {
     if (assigner instanceof ProcessingTimeServiceAware timed) {
       timed.setProcessingTimeService(given.getProcessingTimeService());

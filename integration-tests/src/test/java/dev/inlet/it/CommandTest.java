@@ -49,6 +49,7 @@ class CommandTest {
   }
 
   @Test
+  @SuppressWarnings("StringConcatToTextBlock") // Its CRLF line ends are the point.
   void readsStandardInputUpToTheFirstError() throws Exception {
     try (InletProcess inlet =
         new InletProcess(Map.of("INLET_WAREHOUSE", warehouse.toString()), "sql")) {

@@ -25,6 +25,7 @@ public final class TableSources {
   public static Map<String, StoredSource> pin(
       List<Transformation<?>> sinks, Map<String, StoredSource> known) {
     SourceNotices.refuseRivals(JobOperators.queues(sinks).values());
+    ForeignSources.check(sinks);
     Map<String, StoredSource> sources = new LinkedHashMap<>();
     JobOperators.queues(sinks)
         .forEach(

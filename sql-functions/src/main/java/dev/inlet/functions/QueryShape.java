@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Project;
@@ -18,8 +19,6 @@ import org.apache.flink.table.operations.QueryOperation;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.planner.operations.PlannerQueryOperation;
 import org.apache.flink.table.planner.plan.schema.TableSourceTable;
-import org.apache.flink.table.runtime.connector.source.ScanRuntimeProviderContext;
-import org.apache.flink.types.RowKind;
 
 /** What a validated query's logical plan says about how it must run. */
 public final class QueryShape {
@@ -28,6 +27,13 @@ public final class QueryShape {
   /** Whether any input is endless, or is a changelog that batch mode could not read. */
   public static boolean readsStream(QueryOperation query) {
     return nodes(query).stream().anyMatch(QueryShape::isStream);
+  }
+
+  /** Whether any input has the word STREAM, which a bounded one may have too. */
+  public static boolean saysStream(QueryOperation query) {
+    return nodes(query).stream()
+        .flatMap(node -> ReadToScanRule.readOf(node).stream())
+        .anyMatch(BoundRead::saysStream);
   }
 
   /** Whether the query joins by event time, which Flink can do only in streaming mode. */
@@ -51,15 +57,15 @@ public final class QueryShape {
   }
 
   private static boolean isStream(RelNode input) {
-    if (ReadToScanRule.readOf(input).isPresent()) {
-      return true;
+    Optional<BoundRead> read = ReadToScanRule.readOf(input);
+    if (read.isPresent()) {
+      return read.get().traits().isStream();
     }
     TableSourceTable table =
         input.getTable() == null ? null : input.getTable().unwrap(TableSourceTable.class);
     return table != null
         && table.tableSource() instanceof ScanTableSource source
-        && (!source.getChangelogMode().containsOnly(RowKind.INSERT)
-            || !source.getScanRuntimeProvider(ScanRuntimeProviderContext.INSTANCE).isBounded());
+        && SourceTraits.of(source).isStream();
   }
 
   /** Returns every node of the plan, those of its subqueries included. */

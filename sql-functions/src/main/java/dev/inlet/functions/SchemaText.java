@@ -11,9 +11,11 @@ import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.util.SqlOperatorTables;
 import org.apache.calcite.sql.validate.SqlValidator;
-import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.flink.sql.parser.FlinkSqlParsingValidator;
 import org.apache.flink.sql.parser.ddl.SqlTableColumn;
 import org.apache.flink.table.api.Schema;
+import org.apache.flink.table.api.config.TableConfigOptions;
+import org.apache.flink.table.planner.calcite.FlinkContext;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.planner.calcite.FlinkTypeSystem;
 import org.apache.flink.table.types.DataType;
@@ -23,8 +25,8 @@ import org.apache.flink.table.types.utils.TypeConversions;
 final class SchemaText {
   private SchemaText() {}
 
-  static List<Schema.UnresolvedColumn> columns(String text, ClassLoader classLoader) {
-    SqlValidator types = typeValidator(classLoader);
+  static List<Schema.UnresolvedColumn> columns(String text, FlinkContext flink) {
+    SqlValidator types = typeValidator(flink);
     Schema.Builder schema = Schema.newBuilder();
     for (SqlTableColumn column : ReadFunctions.DIALECT.parseColumns(text)) {
       String name = column.getName().getSimple();
@@ -58,15 +60,18 @@ final class SchemaText {
   }
 
   /** Calcite derives a type through a validator, which for this needs no catalog. */
-  private static SqlValidator typeValidator(ClassLoader classLoader) {
-    FlinkTypeFactory factory = new FlinkTypeFactory(classLoader, FlinkTypeSystem.INSTANCE);
+  private static SqlValidator typeValidator(FlinkContext flink) {
+    FlinkTypeFactory factory =
+        new FlinkTypeFactory(flink.getClassLoader(), FlinkTypeSystem.INSTANCE);
     CalciteCatalogReader noTables =
         new CalciteCatalogReader(
             CalciteSchema.createRootSchema(false),
             List.of(),
             factory,
             new CalciteConnectionConfigImpl(new Properties()));
-    return SqlValidatorUtil.newValidator(
-        SqlOperatorTables.chain(), noTables, factory, SqlValidator.Config.DEFAULT);
+    boolean legacyRows =
+        flink.getTableConfig().get(TableConfigOptions.LEGACY_NESTED_ROW_NULLABILITY);
+    return new FlinkSqlParsingValidator(
+        SqlOperatorTables.chain(), noTables, factory, SqlValidator.Config.DEFAULT, legacyRows) {};
   }
 }

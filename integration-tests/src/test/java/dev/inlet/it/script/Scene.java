@@ -3,6 +3,7 @@ package dev.inlet.it.script;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.inlet.it.support.CustomConnector;
 import dev.inlet.it.support.Pulsar;
 import dev.inlet.it.support.Sandbox;
 import java.nio.file.Files;
@@ -50,6 +51,7 @@ final class Scene {
               words[0],
               pulsar.newTopic(words[0], words.length > 1 ? Integer.parseInt(words[1]) : 0));
       case "publish" -> publish(variables.get(argument), lines);
+      case "connector" -> variables.put(argument, CustomConnector.buildJar().toString());
       case "file" -> {
         Files.createDirectories(folder.resolve(argument).getParent());
         Files.write(folder.resolve(argument), lines);

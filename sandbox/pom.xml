@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>inlet-sandbox</artifactId>
-  <description>A real Pulsar broker on loopback, for the demo and the tests.</description>
+  <description>A real Pulsar broker and a stand-in for MNS on loopback, for the demo and the tests.</description>
 
   <dependencyManagement>
     <!-- The versions Pulsar is built with; Maven's own choice is a mix that fails at start. -->
@@ -62,6 +62,28 @@
     <dependency>
       <groupId>org.apache.logging.log4j</groupId>
       <artifactId>log4j-slf4j2-impl</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.aliyun.mns</groupId>
+      <artifactId>aliyun-sdk-mns</artifactId>
+      <version>2.0.0</version>
+      <scope>test</scope>
+      <exclusions>
+        <!-- Even in test scope, these would displace the broker's newer versions. -->
+        <exclusion>
+          <groupId>org.bouncycastle</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>commons-logging</groupId>
+          <artifactId>commons-logging</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

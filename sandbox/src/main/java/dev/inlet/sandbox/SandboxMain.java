@@ -1,6 +1,7 @@
 package dev.inlet.sandbox;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.inlet.sandbox.mns.MnsServer;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -22,7 +23,7 @@ import picocli.CommandLine.Option;
     name = "inlet-sandbox",
     sortOptions = false,
     description = {
-      "Runs a Pulsar broker on 127.0.0.1 until standard input closes.",
+      "Runs a Pulsar broker and an MNS server on 127.0.0.1 until standard input closes.",
       "When it is ready, prints its URLs as one line of JSON."
     })
 public final class SandboxMain implements Callable<Integer> {
@@ -42,10 +43,18 @@ public final class SandboxMain implements Callable<Integer> {
   @Option(names = "--admin-port", paramLabel = "N", description = "Default: any free port.")
   private int adminPort;
 
+  @Option(names = "--mns-port", paramLabel = "N", description = "Default: any free port.")
+  private int mnsPort;
+
+  @Option(names = "--no-pulsar", description = "Runs the MNS server alone, which starts quickly.")
+  private boolean noPulsar;
+
   @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Overrides a broker setting.")
   private Map<String, String> overrides = new LinkedHashMap<>();
 
-  @Option(names = "--traffic", description = "Publishes sample events to the topic 'orders'.")
+  @Option(
+      names = "--traffic",
+      description = "Sends sample events to the topic 'orders' and the queue 'payments'.")
   private boolean traffic;
 
   @SuppressWarnings("UnusedVariable") // Read by picocli.
@@ -87,6 +96,16 @@ public final class SandboxMain implements Callable<Integer> {
   private void start() throws Exception {
     SandboxDirectory directory = services.add(SandboxDirectory.lock(dir));
     directory.captureOutput();
+    MnsServer mns = services.add(new LocalMns(MnsServer.start(mnsPort))).server();
+    if (!noPulsar) {
+      startPulsar(directory);
+    }
+    if (traffic) {
+      services.add(SamplePayments.start(mns));
+    }
+  }
+
+  private void startPulsar(SandboxDirectory directory) throws Exception {
     Storage storage = services.add(Storage.start(directory));
     Broker broker =
         services.add(

@@ -1,0 +1,19 @@
+package dev.inlet.sandbox.mns;
+
+import java.time.Instant;
+
+/** A queue, with what tests have asked of it and may ask about it. */
+record HostedQueue(
+    String name,
+    QueueSettings settings,
+    Instant createdAt,
+    MessageStore messages,
+    Faults faults,
+    Counters counters) {
+
+  static HostedQueue empty(String name, QueueSettings settings) {
+    Counters counters = new Counters();
+    MessageStore messages = new MessageStore(settings, counters);
+    return new HostedQueue(name, settings, Instant.now(), messages, new Faults(counters), counters);
+  }
+}

@@ -1,5 +1,6 @@
 package dev.inlet.it;
 
+import dev.inlet.it.support.Mns;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -54,7 +55,7 @@ class DocsTest {
   void examplesRun(Path page) throws IOException {
     try (TestSession session = new TestSession()) {
       for (MatchResult block : SQL_BLOCK.matcher(Files.readString(page)).results().toList()) {
-        String sql = block.group(1).replace("pulsar://127.0.0.1:6650", Pulsar.shared().url);
+        String sql = block.group(1).replace("pulsar://127.0.0.1:6650", Pulsar.shared().url).replace("http://127.0.0.1:6680", Mns.shared().url);
         assertThat(sql)
             .as("an example reaches only the sandbox")
             .doesNotContainPattern("://(?!127\\.0\\.0\\.1)\\w");

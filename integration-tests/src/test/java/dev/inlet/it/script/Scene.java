@@ -1,5 +1,8 @@
 package dev.inlet.it.script;
 
+import java.util.Base64;
+import dev.inlet.it.support.Mns;
+import dev.inlet.it.support.MnsQueue;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -19,16 +22,19 @@ import org.apache.pulsar.client.api.Producer;
 import org.apache.pulsar.client.api.PulsarClientException;
 import org.apache.pulsar.client.api.TypedMessageBuilder;
 
-/** The topics and files of a script, and the variables that name them. */
+/** The topics, queues and files of a script, and the variables that name them. */
 final class Scene {
   private static final Pattern VARIABLE = Pattern.compile("@\\{(\\w+)}");
 
   private final Pulsar pulsar = Pulsar.shared();
+  private final Mns mns = Mns.shared();
+  private final Map<String, MnsQueue> queues = new HashMap<>();
   private final Path folder = Sandbox.scratch("files");
   private final Map<String, String> variables = new HashMap<>();
 
   Scene() {
     variables.put("pulsar", pulsar.url);
+    variables.put("mns", mns.url);
     variables.put("dir", folder.toString());
   }
 
@@ -50,12 +56,24 @@ final class Scene {
               words[0],
               pulsar.newTopic(words[0], words.length > 1 ? Integer.parseInt(words[1]) : 0));
       case "publish" -> publish(variables.get(argument), lines);
+      case "queue" -> {
+        MnsQueue queue = words.length > 1 ? mns.newQueue(words[0], Long.parseLong(words[1])) : mns.newQueue(words[0]);
+        queues.put(words[0], queue);
+        variables.put(words[0], queue.name);
+      }
+      case "send" -> queues.get(argument).send(lines);
+      case "send64" -> queues.get(argument).send(lines.stream().map(Scene::base64).toList());
+      case "queued" -> queues.get(words[0]).awaitQueued(Integer.parseInt(words[1]));
       case "file" -> {
         Files.createDirectories(folder.resolve(argument).getParent());
         Files.write(folder.resolve(argument), lines);
       }
       default -> throw new IllegalArgumentException("Unknown directive " + directive);
     }
+  }
+
+  private static String base64(String text) {
+    return Base64.getEncoder().encodeToString(text.getBytes(UTF_8));
   }
 
   private void publish(String topic, List<String> messages) throws PulsarClientException {

@@ -28,8 +28,11 @@ public final class Sandbox implements AutoCloseable {
     folder = scratch("sandbox");
     this.arguments = new ArrayList<>(List.of(arguments));
     start();
-    this.arguments.add("--pulsar-port=" + URI.create(address("pulsarUrl")).getPort());
-    this.arguments.add("--admin-port=" + URI.create(address("adminUrl")).getPort());
+    for (String service : List.of("pulsar", "admin", "mns")) {
+      if (addresses.has(service + "Url")) {
+        this.arguments.add("--" + service + "-port=" + URI.create(address(service + "Url")).getPort());
+      }
+    }
   }
 
   /** The one sandbox that tests share. Its retention is Pulsar's default, which is zero. */

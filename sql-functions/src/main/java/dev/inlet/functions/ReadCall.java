@@ -8,11 +8,21 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.flink.table.utils.EncodingUtils;
+import org.jspecify.annotations.Nullable;
 
 /** A call whose arguments have names and values. Calls that are equal read the same table. */
 record ReadCall(ReadFunction function, Map<Argument, Value> values) {
   boolean has(Argument argument) {
-    return values.containsKey(argument);
+    return valueOf(argument) != null;
+  }
+
+  /** By name, since a function may declare its own required form of a shared argument. */
+  private @Nullable Value valueOf(Argument argument) {
+    return values.entrySet().stream()
+        .filter(entry -> entry.getKey().name().equals(argument.name()))
+        .map(Map.Entry::getValue)
+        .findFirst()
+        .orElse(null);
   }
 
   /** Returns the connector options that the arguments set directly, in a map to add to. */
@@ -30,7 +40,7 @@ record ReadCall(ReadFunction function, Map<Argument, Value> values) {
   /** Returns a map argument's entries in their written order, encoded as option values. */
   Map<String, String> entries(Argument argument) {
     Map<String, String> entries = new LinkedHashMap<>();
-    if (values.get(argument) instanceof Value.Entries map) {
+    if (valueOf(argument) instanceof Value.Entries map) {
       map.entries().forEach(entry -> entries.put(entry.getKey(), entry.getValue().optionText()));
     }
     return entries;
@@ -38,7 +48,7 @@ record ReadCall(ReadFunction function, Map<Argument, Value> values) {
 
   /** Returns an argument's string, or those of its list. None may be a secret. */
   List<String> strings(Argument argument) {
-    Value value = values.get(argument);
+    Value value = valueOf(argument);
     Stream<Value> items =
         value instanceof Value.Items list ? list.items().stream() : Stream.ofNullable(value);
     return items.map(item -> ((Value.Text) item).plain()).toList();

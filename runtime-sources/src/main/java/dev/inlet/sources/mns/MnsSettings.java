@@ -11,8 +11,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.util.TimeUtils;
 
@@ -93,10 +95,12 @@ public record MnsSettings(SourceOptions options) implements Serializable {
     bodyEncoding();
     readMode();
     signatureVersion();
-    if (flink
-        .getOptional(CheckpointingOptions.CHECKPOINTING_INTERVAL)
-        .orElse(Duration.ZERO)
-        .isZero()) {
+    // Batch mode has no checkpoints either, and is refused in words of its own.
+    if (flink.get(ExecutionOptions.RUNTIME_MODE) != RuntimeExecutionMode.BATCH
+        && flink
+            .getOptional(CheckpointingOptions.CHECKPOINTING_INTERVAL)
+            .orElse(Duration.ZERO)
+            .isZero()) {
       throw new InletException(
           ErrorCode.CHECKPOINTING_REQUIRED,
           "Reading MNS needs checkpointing, since a message is deleted only after its checkpoint.",

@@ -3,6 +3,7 @@ package dev.inlet.sources.payload;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.apache.flink.api.common.functions.util.ListCollector;
 import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.api.connector.source.SourceReaderContext;
@@ -37,6 +38,8 @@ public record FormatDecoder(DeserializationSchema<RowData> format, RowType colum
     } catch (RuntimeException e) {
       throw new IOException(e);
     }
+    // With ignore-parse-errors, the JSON format gives null for a message that it gave up on.
+    rows.subList(first, rows.size()).removeIf(Objects::isNull);
     // Formats leave NULL in a NOT NULL column, which generated code would read as 0 or fail on.
     for (RowData row : rows.subList(first, rows.size())) {
       for (int i = 0; i < columns.getFieldCount(); i++) {

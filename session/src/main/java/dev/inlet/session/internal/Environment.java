@@ -5,6 +5,7 @@ import dev.inlet.errors.InletException;
 import dev.inlet.functions.PlannerExtension;
 import dev.inlet.refresh.PlannedJob;
 import dev.inlet.refresh.SourceNotices;
+import java.time.Duration;
 import java.util.List;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.flink.api.common.RuntimeExecutionMode;
@@ -61,7 +62,9 @@ final class Environment extends TableEnvironmentImpl {
     settings.addAll(overrides);
     settings.set(ExecutionOptions.RUNTIME_MODE, mode);
     settings.set(DeploymentOptions.TARGET, SessionExecutors.NAME);
-    if (mode == RuntimeExecutionMode.BATCH) {
+    // Zero means no checkpoints, which Flink accepts only as the absence of an interval.
+    if (mode == RuntimeExecutionMode.BATCH
+        || Duration.ZERO.equals(settings.get(CheckpointingOptions.CHECKPOINTING_INTERVAL))) {
       settings.removeConfig(CheckpointingOptions.CHECKPOINTING_INTERVAL);
     }
     PlannerExtension extension = new PlannerExtension();

@@ -34,7 +34,7 @@ final class TableQuery {
     settings.set(TableConfigOptions.LOCAL_TIME_ZONE, definition.timeZone());
     if (session.settings.effective().get(CheckpointingOptions.CHECKPOINTING_INTERVAL).isZero()) {
       throw new InletException(
-          ErrorCode.INVALID_QUERY,
+          ErrorCode.CHECKPOINTING_REQUIRED,
           "A streaming table needs checkpoints, which are turned off.",
           "Run RESET 'execution.checkpointing.interval'.");
     }

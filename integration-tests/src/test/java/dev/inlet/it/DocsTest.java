@@ -1,6 +1,5 @@
 package dev.inlet.it;
 
-import dev.inlet.it.support.Mns;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.functions.ReadFunction;
 import dev.inlet.functions.ReadFunctions;
+import dev.inlet.it.support.Mns;
 import dev.inlet.it.support.Pulsar;
 import dev.inlet.it.support.Sandbox;
 import dev.inlet.it.support.TestSession;
@@ -55,7 +55,11 @@ class DocsTest {
   void examplesRun(Path page) throws IOException {
     try (TestSession session = new TestSession()) {
       for (MatchResult block : SQL_BLOCK.matcher(Files.readString(page)).results().toList()) {
-        String sql = block.group(1).replace("pulsar://127.0.0.1:6650", Pulsar.shared().url).replace("http://127.0.0.1:6680", Mns.shared().url);
+        String sql =
+            block
+                .group(1)
+                .replace("pulsar://127.0.0.1:6650", Pulsar.shared().url)
+                .replace("http://127.0.0.1:6680", Mns.shared().url);
         assertThat(sql)
             .as("an example reaches only the sandbox")
             .doesNotContainPattern("://(?!127\\.0\\.0\\.1)\\w");

@@ -1,19 +1,20 @@
 package dev.inlet.it;
 
-import java.time.Duration;
-import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
-import dev.inlet.it.support.InletProcess;
-import java.util.stream.IntStream;
-import java.util.Map;
-import dev.inlet.it.support.MnsQueue;
-import org.junit.jupiter.api.Test;
-import dev.inlet.it.support.TestSession;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
 import com.aliyun.mns.client.CloudQueue;
 import com.aliyun.mns.client.DefaultMNSClient;
 import com.aliyun.mns.common.http.ClientConfiguration;
 import com.aliyun.mns.model.QueueMeta;
+import dev.inlet.it.support.InletProcess;
+import dev.inlet.it.support.MnsQueue;
+import dev.inlet.it.support.TestSession;
+import java.time.Duration;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 
 /** Loads a queue of a real account. It runs only for someone who names an empty queue to use. */
 @EnabledIfEnvironmentVariable(named = "INLET_TEST_MNS_ENDPOINT", matches = ".+")
@@ -44,7 +45,9 @@ class HostedMnsTest {
       assertThat(size(queue)).as("messages that this test would consume").isZero();
       for (int from = 0; from < MESSAGES; from += 16) {
         queue.batchPutMessage(
-            IntStream.range(from, from + 16).mapToObj(n -> MnsQueue.raw("{\"n\":" + n + "}")).toList());
+            IntStream.range(from, from + 16)
+                .mapToObj(n -> MnsQueue.raw("{\"n\":" + n + "}"))
+                .toList());
       }
       try (InletProcess inlet =
           new InletProcess(
@@ -58,7 +61,10 @@ class HostedMnsTest {
         inlet.assertExit(0);
       }
       session.assertEachOnce("hosted", MESSAGES);
-      await().atMost(Duration.ofMinutes(2)).pollInterval(Duration.ofSeconds(2)).until(() -> size(queue) == 0);
+      await()
+          .atMost(Duration.ofMinutes(2))
+          .pollInterval(Duration.ofSeconds(2))
+          .until(() -> size(queue) == 0);
     } finally {
       client.close();
     }

@@ -1,30 +1,32 @@
 package dev.inlet.it;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.time.format.DateTimeFormatter;
-import dev.inlet.errors.ErrorCode;
-import java.nio.file.Files;
-import dev.inlet.it.support.InletProcess;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import dev.inlet.it.support.Mns;
-import dev.inlet.it.support.MnsQueue;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import dev.inlet.it.support.Sandbox;
-import java.util.Set;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import dev.inlet.it.support.TestSession;
-import java.time.ZoneOffset;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
 import com.aliyun.mns.model.Message;
 import com.aliyun.mns.model.MessagePropertyValue;
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.it.support.InletProcess;
+import dev.inlet.it.support.Mns;
+import dev.inlet.it.support.MnsQueue;
+import dev.inlet.it.support.Sandbox;
+import dev.inlet.it.support.TestSession;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** Queries over an MNS queue, and the SDK's traps, where a script can't see enough. */
 class MnsQueryTest {
@@ -42,7 +44,9 @@ class MnsQueryTest {
     MnsQueue queue = mns.newQueue("borrowed");
     queue.sendNumbers(0, 300);
     String read = queue.read("extra_options => map('maxBorrowedMessages', 50)");
-    assertThat(INLET.run("SELECT n FROM " + read + " LIMIT 50")).hasSize(50).doesNotHaveDuplicates();
+    assertThat(INLET.run("SELECT n FROM " + read + " LIMIT 50"))
+        .hasSize(50)
+        .doesNotHaveDuplicates();
     queue.awaitQueued(300);
     assertThat(queue.count("peakUndeleted")).isEqualTo(50);
     assertThat(queue.count("calls.DELETE")).isZero();
@@ -102,7 +106,8 @@ class MnsQueryTest {
     MnsQueue queue = mns.newQueue("down");
     queue.fail("RECEIVE", "INTERNAL_ERROR", MnsQueue.ALWAYS);
     String read = queue.read("extra_options => map('retryTimeout', '1s', 'concurrentPolls', 1)");
-    assertThat(INLET.failure("SELECT n FROM " + read).code()).isEqualTo(ErrorCode.SOURCE_UNREACHABLE);
+    assertThat(INLET.failure("SELECT n FROM " + read).code())
+        .isEqualTo(ErrorCode.SOURCE_UNREACHABLE);
     assertThat(queue.fired("RECEIVE", "INTERNAL_ERROR")).as("with pauses").isBetween(2L, 30L);
   }
 
@@ -113,6 +118,7 @@ class MnsQueryTest {
     Set<Thread> before = Thread.getAllStackTraces().keySet();
     assertThat(INLET.run("SELECT n FROM " + queue.read() + " LIMIT 1")).containsExactly("0");
     await()
+        .pollInSameThread()
         .untilAsserted(
             () ->
                 assertThat(Thread.getAllStackTraces().keySet())
@@ -122,6 +128,7 @@ class MnsQueryTest {
   }
 
   @Test
+  @Tag("heavy")
   void logsNoSecretEvenAtDebugLevel() throws Exception {
     MnsQueue queue = mns.newQueue("logged");
     queue.sendNumbers(0, 1);

@@ -1,23 +1,25 @@
 package dev.inlet.it;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import dev.inlet.errors.ErrorCode;
-import dev.inlet.it.support.InletProcess;
-import java.time.Instant;
-import java.util.List;
-import dev.inlet.it.support.Mns;
-import dev.inlet.it.support.MnsQueue;
-import org.junit.jupiter.api.Test;
-import dev.inlet.it.support.TestSession;
+import static dev.inlet.it.support.MnsQueue.ALWAYS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import static dev.inlet.it.support.MnsQueue.ALWAYS;
+
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.it.support.InletProcess;
+import dev.inlet.it.support.Mns;
+import dev.inlet.it.support.MnsQueue;
+import dev.inlet.it.support.TestSession;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** An MNS queue into a streaming table: each message once, and deleted only after its commit. */
 class MnsTableTest {
@@ -45,6 +47,7 @@ class MnsTableTest {
   }
 
   @Test
+  @Tag("heavy")
   void loadsEachMessageOnceThroughAKillAndEveryFault() throws Exception {
     int messages = 20_000;
     MnsQueue queue = mns.newQueue("killed");
@@ -52,10 +55,10 @@ class MnsTableTest {
     queue.fail("RECEIVE", "SCATTER", ALWAYS);
     queue.fail("DELETE", "FAILED_HANDLE", 300);
     queue.fail("DELETE", "LOST_REPLY", 3);
-    queue.fail("DELETE", "REDELIVER", 100);
-    String create = create("killed", queue, "rate_limit_records_per_second => 4000");
+    String create = create("killed", queue, "rate_limit_records_per_second => 2500");
     try (InletProcess inlet =
-        InletProcess.sql(INLET.warehouse, create, "--set", "execution.checkpointing.interval=300ms")) {
+        InletProcess.sql(
+            INLET.warehouse, create, "--set", "execution.checkpointing.interval=300ms")) {
       awaitWhileRunning(inlet, () -> queue.count("deleted") > 2000);
       awaitWhileRunning(
           inlet,
@@ -63,7 +66,10 @@ class MnsTableTest {
             queue.expireHandles();
             return queue.count("handlesExpired") > 0;
           });
-      awaitWhileRunning(inlet, () -> queue.count("deleted") > 6000);
+      awaitWhileRunning(inlet, () -> queue.count("deleted") > 10_200);
+      // Not sooner: the source remembers only the last 10,000 ids whose delete was confirmed.
+      queue.fail("DELETE", "REDELIVER", 100);
+      awaitWhileRunning(inlet, () -> queue.fired("DELETE", "REDELIVER") == 100);
       // The kill then finds messages that are committed, yet still in the queue.
       queue.fail("DELETE", "HANG", ALWAYS);
       awaitWhileRunning(inlet, () -> queue.fired("DELETE", "HANG") > 0);
@@ -100,7 +106,8 @@ class MnsTableTest {
     MnsQueue queue = mns.newQueue("rescaled");
     queue.sendNumbers(0, 200);
     queue.fail("DELETE", "FAILED_HANDLE", ALWAYS);
-    INLET.run("SET 'parallelism.default' = '3'; " + create("rescaled", queue, "delete_max_retries => 1"));
+    INLET.run(
+        "SET 'parallelism.default' = '3'; " + create("rescaled", queue, "delete_max_retries => 1"));
     assertThat(INLET.notices).anyMatch(text -> text.matches("(?s).*200 .*could not be deleted.*"));
     assertThat(queue.fired("DELETE", "FAILED_HANDLE")).isGreaterThanOrEqualTo(2 * 200);
 
@@ -144,13 +151,15 @@ class MnsTableTest {
   }
 
   @Test
+  @Tag("heavy")
   void loadsOnceWhereVisibilityMayNotBeChanged() {
     MnsQueue queue = mns.newQueue("unextended", 2);
     queue.sendNumbers(0, 60);
     queue.fail("CHANGE_VISIBILITY", "INTERNAL_ERROR", ALWAYS);
     INLET.run(
         checkpointEvery("3s")
-            + create("unextended", queue, "rate_limit_records_per_second => 20", "batch_size => 2"));
+            + create(
+                "unextended", queue, "rate_limit_records_per_second => 20", "batch_size => 2"));
     INLET.run("REFRESH STREAMING TABLE unextended");
     INLET.assertEachOnce("unextended", 60);
     assertThat(queue.fired("CHANGE_VISIBILITY", "INTERNAL_ERROR")).isPositive();
@@ -183,7 +192,9 @@ class MnsTableTest {
     INLET.assertEachOnce("flaky", 100);
     queue.awaitQueued(0);
     for (String fault : faults) {
-      assertThat(queue.fired("RECEIVE", fault) + queue.fired("DELETE", fault)).as(fault).isEqualTo(2);
+      assertThat(queue.fired("RECEIVE", fault) + queue.fired("DELETE", fault))
+          .as(fault)
+          .isEqualTo(2);
     }
   }
 
@@ -198,6 +209,7 @@ class MnsTableTest {
   }
 
   @Test
+  @Tag("heavy")
   void endsWhileAProducerKeepsWriting() throws Exception {
     MnsQueue queue = mns.newQueue("busy");
     queue.sendNumbers(0, 100);
@@ -240,7 +252,7 @@ class MnsTableTest {
         "CREATE STREAMING TABLE windows AS WITH events AS (SELECT * FROM "
             + read
             + ") SELECT window_start, count(*) AS events"
-            + " FROM TUMBLE(TABLE events, DESCRIPTOR(t), INTERVAL '100' SECOND)"
+            + " FROM TUMBLE(TABLE events, DESCRIPTOR(t), INTERVAL '100' SECOND(3))"
             + " GROUP BY window_start, window_end");
     assertThat(INLET.run("SELECT events FROM windows")).hasSize(10).containsOnly("100");
     assertThat(queue.fired("RECEIVE", "SCATTER")).isGreaterThan(60);

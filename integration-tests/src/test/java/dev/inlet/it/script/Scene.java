@@ -1,16 +1,16 @@
 package dev.inlet.it.script;
 
-import java.util.Base64;
-import dev.inlet.it.support.Mns;
-import dev.inlet.it.support.MnsQueue;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.inlet.it.support.Mns;
+import dev.inlet.it.support.MnsQueue;
 import dev.inlet.it.support.Pulsar;
 import dev.inlet.it.support.Sandbox;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -57,7 +57,10 @@ final class Scene {
               pulsar.newTopic(words[0], words.length > 1 ? Integer.parseInt(words[1]) : 0));
       case "publish" -> publish(variables.get(argument), lines);
       case "queue" -> {
-        MnsQueue queue = words.length > 1 ? mns.newQueue(words[0], Long.parseLong(words[1])) : mns.newQueue(words[0]);
+        MnsQueue queue =
+            words.length > 1
+                ? mns.newQueue(words[0], Long.parseLong(words[1]))
+                : mns.newQueue(words[0]);
         queues.put(words[0], queue);
         variables.put(words[0], queue.name);
       }

@@ -1,9 +1,9 @@
 package dev.inlet.it.support;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import com.aliyun.mns.client.DefaultMNSClient;
 import com.aliyun.mns.common.http.ClientConfiguration;
 import com.aliyun.mns.model.QueueMeta;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** The tests' own way to the local MNS server: the stock SDK, and the server's control path. */
 public final class Mns {

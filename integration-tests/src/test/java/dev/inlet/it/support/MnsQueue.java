@@ -1,25 +1,26 @@
 package dev.inlet.it.support;
 
-import java.time.Duration;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.util.stream.Stream;
-import java.net.URI;
-import java.net.URLEncoder;
-import java.io.UncheckedIOException;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.aliyun.mns.client.CloudQueue;
 import com.aliyun.mns.model.Message;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A queue of the local MNS server. docs/local-mns.md lists the faults and counters. */
 public final class MnsQueue {
@@ -48,7 +49,10 @@ public final class MnsQueue {
 
   public void send(List<String> bodies) {
     // A poll outlives a client that has gone, and would hide what it finds from the next one.
-    await().atMost(Duration.ofSeconds(35)).pollDelay(Duration.ZERO).until(() -> count("openPolls") == 0);
+    await()
+        .atMost(Duration.ofSeconds(35))
+        .pollDelay(Duration.ZERO)
+        .until(() -> count("openPolls") == 0);
     for (int from = 0; from < bodies.size(); from += BATCH) {
       List<String> batch = bodies.subList(from, Math.min(from + BATCH, bodies.size()));
       sdk.batchPutMessage(batch.stream().map(MnsQueue::raw).toList());
@@ -86,7 +90,8 @@ public final class MnsQueue {
     control(
         "POST",
         "faults?operation=%s&fault=%s&times=%d&argument=%s"
-            .formatted(operation, fault, times, URLEncoder.encode(argument, UTF_8).replace("+", "%20")));
+            .formatted(
+                operation, fault, times, URLEncoder.encode(argument, UTF_8).replace("+", "%20")));
   }
 
   public long fired(String operation, String fault) {
@@ -127,7 +132,8 @@ public final class MnsQueue {
         HttpRequest.newBuilder(URI.create(url + "/control/" + name + "/" + action))
             .method(method, HttpRequest.BodyPublishers.noBody())
             .build();
-    HttpResponse<String> reply = HTTP.sendAsync(request, HttpResponse.BodyHandlers.ofString()).join();
+    HttpResponse<String> reply =
+        HTTP.sendAsync(request, HttpResponse.BodyHandlers.ofString()).join();
     assertThat(reply.statusCode()).as(reply.body()).isIn(200, 204);
     return reply.body();
   }

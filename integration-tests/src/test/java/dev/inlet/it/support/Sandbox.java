@@ -30,7 +30,8 @@ public final class Sandbox implements AutoCloseable {
     start();
     for (String service : List.of("pulsar", "admin", "mns")) {
       if (addresses.has(service + "Url")) {
-        this.arguments.add("--" + service + "-port=" + URI.create(address(service + "Url")).getPort());
+        this.arguments.add(
+            "--" + service + "-port=" + URI.create(address(service + "Url")).getPort());
       }
     }
   }

@@ -15,7 +15,8 @@ final class DemoCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     Console console = Console.STANDARD;
-    console.onNotice("Starting a Pulsar broker on loopback, with sample orders...");
+    console.onNotice(
+        "Starting a Pulsar broker and a local MNS server on loopback, with sample events...");
     try (SandboxProcess sandbox = SandboxProcess.start(List.of());
         InletSession session =
             InletSession.on(sandbox.scratch("warehouse")).listener(console).open()) {

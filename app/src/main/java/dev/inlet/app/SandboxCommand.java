@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
 /** {@code inlet sandbox}. */
 @Command(
     name = "sandbox",
-    description = "Keeps a local Pulsar running with sample traffic, until Ctrl-C.")
+    description = "Keeps a local Pulsar and MNS running with sample traffic, until Ctrl-C.")
 final class SandboxCommand implements Callable<Integer> {
   @Option(names = "--pulsar-port", paramLabel = "PORT", description = "Default: any free port.")
   int pulsarPort;
@@ -21,12 +21,19 @@ final class SandboxCommand implements Callable<Integer> {
   @Option(names = "--admin-port", paramLabel = "PORT", description = "Default: any free port.")
   int adminPort;
 
+  @Option(names = "--mns-port", paramLabel = "PORT", description = "Default: any free port.")
+  int mnsPort;
+
   @Override
   public Integer call() throws IOException {
     CompletableFuture<Boolean> stop = new CompletableFuture<>();
     Console.STANDARD.onNotice("Starting the sandbox...");
     try (SandboxProcess sandbox =
-        SandboxProcess.start(List.of("--pulsar-port=" + pulsarPort, "--admin-port=" + adminPort))) {
+        SandboxProcess.start(
+            List.of(
+                "--pulsar-port=" + pulsarPort,
+                "--admin-port=" + adminPort,
+                "--mns-port=" + mnsPort))) {
       Interrupts interrupts = new Interrupts(() -> stop.complete(true));
       Writer out = Console.STANDARD.out();
       out.write(
@@ -34,6 +41,8 @@ final class SandboxCommand implements Callable<Integer> {
               + sandbox.address("pulsarUrl")
               + ", its admin API at "
               + sandbox.address("adminUrl")
+              + ", the local MNS server at "
+              + sandbox.address("mnsUrl")
               + "\n");
       for (Tour.Step step : Tour.steps(sandbox)) {
         out.write("\n-- " + step.title() + "\n" + step.sql() + "\n");

@@ -1,8 +1,13 @@
 package dev.inlet.sources;
 
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import java.time.Duration;
 import java.util.concurrent.Future;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.runtime.checkpoint.CheckpointCoordinator;
 import org.apache.flink.runtime.operators.coordination.OperatorCoordinator;
 import org.apache.flink.runtime.source.coordinator.SourceCoordinatorContext;
@@ -12,6 +17,19 @@ import org.slf4j.LoggerFactory;
 /** A reader's request for a checkpoint now, because it can't read on until one is committed. */
 public record CheckpointRequest() implements SourceEvent {
   private static final Logger LOG = LoggerFactory.getLogger(CheckpointRequest.class);
+
+  /** Refuses to plan a source that needs checkpoints, for the given reason, without them. */
+  public static void requireCheckpointing(ReadableConfig flink, String reason) {
+    if (flink
+        .getOptional(CheckpointingOptions.CHECKPOINTING_INTERVAL)
+        .orElse(Duration.ZERO)
+        .isZero()) {
+      throw new InletException(
+          ErrorCode.CHECKPOINTING_REQUIRED,
+          reason + ", but checkpointing is turned off.",
+          "Run SET 'execution.checkpointing.interval' = '30s'.");
+    }
+  }
 
   /** Triggers the checkpoint. If that can't be done, the reader just waits for the next one. */
   public void grant(SplitEnumeratorContext<?> context) {

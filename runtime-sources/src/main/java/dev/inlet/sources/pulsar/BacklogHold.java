@@ -2,11 +2,14 @@ package dev.inlet.sources.pulsar;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.inlet.sources.SourceOptions;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.apache.pulsar.client.impl.MessageIdImpl;
 import org.apache.pulsar.common.naming.TopicName;
 
@@ -19,13 +22,22 @@ final class BacklogHold {
   private final String subscription;
   private final Map<String, Position> released = new HashMap<>();
 
-  BacklogHold(PulsarConnection connection, String tableId) {
+  BacklogHold(PulsarConnection connection, String subscription) {
     this.connection = connection;
-    subscription = name(tableId);
+    this.subscription = subscription;
   }
 
-  static String name(String tableId) {
-    return "inlet-" + tableId;
+  /** Returns the subscription with which a table holds its backlog, unless it does without. */
+  static Optional<String> nameFor(SourceOptions options, String tableId) {
+    return options.get(PulsarOptions.HOLD_BACKLOG)
+        ? options
+            .find(PulsarOptions.PREDEFINED_SUBSCRIPTION)
+            .or(() -> Optional.of(options.get(PulsarOptions.SUBSCRIPTION_PREFIX) + "-" + tableId))
+        : Optional.empty();
+  }
+
+  static String removal(String subscription) {
+    return "`pulsar-admin topics unsubscribe -s " + subscription + " TOPIC`";
   }
 
   /** Makes sure that each partition is held, and lets go of what lies before its anchor. */
@@ -39,23 +51,26 @@ final class BacklogHold {
     connection.forEach(
         moved.keySet(),
         partition ->
-            PulsarConnection.once(
-                connection.hold(partition, subscription),
+            attached(
+                partition,
                 consumer -> releaseBefore(consumer, requireNonNull(moved.get(partition)))));
     released.putAll(moved);
   }
 
   void remove(Collection<String> partitions) {
     connection.forEach(
-        partitions,
-        partition ->
-            PulsarConnection.once(
-                connection.hold(partition, subscription), EntryConsumer::unsubscribeAsync));
+        partitions, partition -> attached(partition, EntryConsumer::unsubscribeAsync));
+  }
+
+  private CompletableFuture<Void> attached(
+      String partition, Function<EntryConsumer, CompletableFuture<Void>> request) {
+    return PulsarConnection.orIfMissing(
+        PulsarConnection.once(connection.hold(partition, subscription), request), null);
   }
 
   /** The anchor itself stays held, so that the next run can find it again. */
   private static CompletableFuture<Void> releaseBefore(EntryConsumer consumer, Position anchor) {
-    return anchor.equals(Position.BEGINNING)
+    return anchor.entry() < 0
         ? CompletableFuture.completedFuture(null)
         : consumer.acknowledgeCumulativeAsync(
             new MessageIdImpl(

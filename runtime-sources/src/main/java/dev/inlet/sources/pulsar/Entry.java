@@ -7,6 +7,7 @@ final class Entry {
   private final Position position;
   private final MessageMetadata metadata;
   private final byte[] data;
+  private final long fetchedAt = System.currentTimeMillis();
 
   Entry(Position position, MessageMetadata metadata, byte[] data) {
     this.position = position;
@@ -24,6 +25,10 @@ final class Entry {
 
   byte[] data() {
     return data;
+  }
+
+  long fetchedAt() {
+    return fetchedAt;
   }
 
   int messageCount() {

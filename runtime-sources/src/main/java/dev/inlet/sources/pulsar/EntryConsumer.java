@@ -1,11 +1,11 @@
 package dev.inlet.sources.pulsar;
 
 import java.util.List;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.apache.flink.util.function.FunctionUtils;
 import org.apache.pulsar.client.api.BatchReceivePolicy;
 import org.apache.pulsar.client.api.ConsumerCryptoFailureAction;
 import org.apache.pulsar.client.api.MessageId;
@@ -34,6 +34,7 @@ final class EntryConsumer extends ConsumerImpl<byte[]> {
   // The superclass connects in its constructor, so these must have no initializers.
   private volatile @Nullable Consumer<Entry> receiver;
   private volatile boolean superseded;
+  private volatile boolean seeking;
 
   private EntryConsumer(
       PulsarClientImpl client,
@@ -57,9 +58,10 @@ final class EntryConsumer extends ConsumerImpl<byte[]> {
   }
 
   /** Opens a consumer that leaves no trace, and whose first entry is the one at {@code start}. */
-  static EntryConsumer reading(PulsarClientImpl client, String partition, MessageId start) {
-    ConsumerConfigurationData<byte[]> settings =
-        settings(partition, "inlet-reader-" + UUID.randomUUID());
+  static EntryConsumer reading(
+      PulsarClientImpl client, String partition, String name, MessageId start, boolean compacted) {
+    ConsumerConfigurationData<byte[]> settings = settings(partition, name);
+    settings.setReadCompacted(compacted);
     settings.setSubscriptionMode(SubscriptionMode.NonDurable);
     return new EntryConsumer(client, partition, settings, start);
   }
@@ -110,6 +112,27 @@ final class EntryConsumer extends ConsumerImpl<byte[]> {
         .thenApply(ids -> Position.endOfEntry((MessageIdAdv) ids.get(0)));
   }
 
+  /** Asks for the last entry that the subscription has acknowledged or was started after. */
+  CompletableFuture<Position> cursor() {
+    CompletableFuture<?> response = internalGetLastMessageIdAsync();
+    return response.thenApply(
+        FunctionUtils.uncheckedFunction(
+            answer -> {
+              // The broker sends it with the last message id, but the client keeps it to itself.
+              java.lang.reflect.Field cursor =
+                  answer.getClass().getDeclaredField("markDeletePosition");
+              cursor.setAccessible(true);
+              return Position.ofCursor((MessageIdAdv) cursor.get(answer));
+            }));
+  }
+
+  /** Moves to a publish time, and returns the entry just before it. */
+  CompletableFuture<Position> cursorAt(long publishTime) {
+    // The broker answers a seek by having the consumer subscribe again.
+    seeking = true;
+    return seekAsync(publishTime).thenCompose(moved -> cursor());
+  }
+
   /** Closes without waiting; a broker that is gone has dropped the consumer anyway. */
   void abandon() {
     receiver = null;
@@ -118,7 +141,7 @@ final class EntryConsumer extends ConsumerImpl<byte[]> {
 
   @Override
   public CompletableFuture<Void> connectionOpened(ClientCnx connection) {
-    if (subscribeFuture().isDone()) {
+    if (subscribeFuture().isDone() && !seeking) {
       superseded = true;
       return CompletableFuture.completedFuture(null);
     }

@@ -153,6 +153,11 @@ final class MessageCursor {
     return nullValue;
   }
 
+  /** Returns the version of the schema that the message was written with, if it had one. */
+  byte @Nullable [] schemaVersion() {
+    return entry.metadata().hasSchemaVersion() ? entry.metadata().getSchemaVersion() : null;
+  }
+
   long publishTime() {
     return entry.metadata().getPublishTime();
   }

@@ -11,6 +11,7 @@ import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.apache.pulsar.client.impl.MessageIdImpl;
+import org.apache.pulsar.common.api.proto.MessageMetadata;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,11 +26,25 @@ final class PartitionFeed {
   private static final long END_CHECK_NANOS = Duration.ofSeconds(1).toNanos();
   private static final long RETRY_NANOS = Duration.ofMillis(500).toNanos();
 
-  /** What the feeds of one reader share. */
+  static final String EMPTY_AND_UNHELD =
+      "the partition is empty and the table's subscription is gone, as after the topic is deleted"
+          + " and created again";
+
+  /** Comes through the queue when positions up to now mean nothing any more. */
+  static final Entry START_OVER = new Entry(Position.BEGINNING, new MessageMetadata(), new byte[0]);
+
+  /** Comes through the queue when a loss was accepted, so that it is not reported again. */
+  static final Entry LOSS_ACCEPTED =
+      new Entry(Position.BEGINNING, new MessageMetadata(), new byte[0]);
+
+  /**
+   * What the feeds of one reader share. Compaction removes entries on purpose, which is no loss.
+   */
   record Shared(
       PulsarConnection connection,
       Availability availability,
       Duration pollTimeout,
+      boolean compacted,
       LongSupplier bytesPerFeed,
       Consumer<InletException> onDataLoss) {}
 
@@ -46,6 +61,7 @@ final class PartitionFeed {
   private @Nullable Position end;
   private @Nullable EntryConsumer consumer;
   private boolean subscribed;
+  private boolean everSubscribed;
   private boolean expectingAnchor;
   private boolean wasBehind;
   private boolean closed;
@@ -63,11 +79,38 @@ final class PartitionFeed {
     end = fixedEnd;
     // There is no need to fetch the anchor again if nothing after it is wanted.
     anchorQueued = received.position().equals(split.last());
+    if (fixedEnd != null) {
+      checkEndNotBefore(received, fixedEnd);
+    }
+  }
+
+  /** Reports a loss that was found before the job began. */
+  synchronized void reportLoss(String evidence) {
+    if (received.mustExist() || !evidence.equals(EMPTY_AND_UNHELD)) {
+      lose(evidence);
+    }
+  }
+
+  private void checkEndNotBefore(Anchor reached, Position reported) {
+    if (!shared.compacted()
+        && reached.mustExist()
+        && !reported.equals(Position.BEGINNING)
+        && reached.position().isAfter(reported)) {
+      startOver("the partition now ends at " + reported + ", so it is not the one that was read");
+    }
+  }
+
+  private void startOver(String evidence) {
+    lose(evidence);
+    disconnect();
+    received = Anchor.NONE;
+    anchorQueued = true;
+    queue.add(START_OVER);
   }
 
   synchronized @Nullable Entry poll() {
     Entry entry = queue.poll();
-    if (entry != null) {
+    if (entry != null && !entry.position().equals(Position.BEGINNING)) {
       credit.consumed(entry);
       topUp();
     }
@@ -105,7 +148,8 @@ final class PartitionFeed {
     if (consumer != null && subscribed && now - nextEndCheckAt >= 0) {
       nextEndCheckAt = now + END_CHECK_NANOS;
       Position expected = knownEnd();
-      Future<?> unused = consumer.end().thenAccept(reported -> onEnd(expected, reported));
+      Anchor reached = received;
+      Future<?> unused = consumer.end().thenAccept(reported -> onEnd(reached, expected, reported));
     }
     if (!queue.isEmpty() || !hasBacklog()) {
       waitingSince = now;
@@ -155,6 +199,7 @@ final class PartitionFeed {
     }
     if (failure == null) {
       subscribed = true;
+      everSubscribed = true;
       lastTrouble = "";
       topUp();
       return;
@@ -166,17 +211,28 @@ final class PartitionFeed {
     if (error.code() == ErrorCode.SOURCE_UNREACHABLE) {
       LOG.warn("Will retry: {}", lastTrouble);
     } else if (error.code() == ErrorCode.TOPIC_NOT_FOUND) {
-      lose("the topic no longer exists");
-      skipToWhatRemains();
+      if (received.mustExist() || isMissingEntries() || everSubscribed) {
+        lose("the topic no longer exists");
+      }
+      everSubscribed = false;
+      end = Position.BEGINNING;
     } else {
       shared.availability().fail(error);
     }
   }
 
-  private synchronized void onEnd(Position expected, Position reported) {
-    if (reported.equals(Position.BEGINNING) && expected.isAfter(received.position())) {
+  private synchronized void onEnd(Anchor reached, Position expected, Position reported) {
+    if (reached.equals(received)) {
+      checkEndNotBefore(reached, reported);
+    }
+    // With its credit used up, the feed may be about to get entries that the broker has already
+    // read.
+    if (reported.equals(Position.BEGINNING)
+        && expected.isAfter(received.position())
+        && reached.equals(received)
+        && !credit.isExhausted()) {
       lose("messages up to " + expected + " were there, and now the partition is empty");
-      skipToWhatRemains();
+      end = Position.BEGINNING;
     } else if (!bounded && (end == null || reported.isAfter(end))) {
       end = reported;
     }
@@ -193,7 +249,11 @@ final class PartitionFeed {
     boolean foundAnchor = expectingAnchor && anchorQueued && !position.isAfter(received.position());
     if (expectingAnchor) {
       expectingAnchor = false;
-      if (!received.isContinuedBy(entry)) {
+      if (received.isReplacedBy(entry)) {
+        startOver(
+            "another message is now in that place, so the topic is not the one that was read");
+        return;
+      } else if (!shared.compacted() && !received.isContinuedBy(entry)) {
         lose("that entry is gone, and the oldest one kept is " + position);
       }
     } else if (wasBehind && position.ledger() != received.position().ledger()) {
@@ -215,16 +275,11 @@ final class PartitionFeed {
     shared.availability().wake();
   }
 
+  /** Fails the reader or, if the user accepts losses, warns and goes on with what remains. */
   private void lose(String evidence) {
-    if (!received.position().equals(Position.BEGINNING) || isMissingEntries()) {
-      shared.onDataLoss().accept(PulsarErrors.dataLoss(partition, received.position(), evidence));
-    }
-  }
-
-  /** After a loss that the user accepts, goes on with whatever the partition holds from now on. */
-  private void skipToWhatRemains() {
-    received = Anchor.NONE;
-    end = Position.BEGINNING;
+    shared.onDataLoss().accept(PulsarErrors.dataLoss(partition, received.position(), evidence));
+    received = Anchor.near(received.position());
+    queue.add(LOSS_ACCEPTED);
     shared.availability().wake();
   }
 

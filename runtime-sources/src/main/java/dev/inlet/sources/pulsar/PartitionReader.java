@@ -3,9 +3,13 @@ package dev.inlet.sources.pulsar;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import dev.inlet.sources.EventClock;
+import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.flink.api.connector.source.SourceOutput;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.table.data.RowData;
 import org.apache.pulsar.common.naming.TopicName;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +25,7 @@ final class PartitionReader {
   private final boolean bounded;
   private final int partitionIndex;
   private final ChunkAssembler chunks = new ChunkAssembler();
+  private final List<RowData> decoded = new ArrayList<>();
   private volatile PartitionSplit split;
   private final AtomicLong messages = new AtomicLong();
   private final AtomicLong entries = new AtomicLong();
@@ -68,6 +73,18 @@ final class PartitionReader {
       return null;
     }
     PartitionSplit before = split;
+    if (entry.equals(PartitionFeed.START_OVER)) {
+      split = PartitionSplit.fromBeginning(before.partition());
+      return entry;
+    } else if (entry.equals(PartitionFeed.LOSS_ACCEPTED)) {
+      split =
+          new PartitionSplit(
+              before.partition(),
+              before.last(),
+              Anchor.near(before.anchor().position()),
+              before.notBefore());
+      return entry;
+    }
     if (entry.metadata().getEncryptionKeysCount() > 0) {
       throw unreadable(entry, "it is encrypted, which Inlet does not support", null);
     }
@@ -85,7 +102,7 @@ final class PartitionReader {
         new PartitionSplit(
             before.partition(),
             entry.position().isAfter(before.last()) ? entry.position() : before.last(),
-            open == null ? anchor : new Anchor(open, "", anchor.sequence()),
+            open == null ? anchor : anchor.rewoundTo(open),
             before.notBefore());
     entries.incrementAndGet();
     lastEntryAt = System.nanoTime();
@@ -103,11 +120,33 @@ final class PartitionReader {
     int emitted = 0;
     while (advance(message, entry)) {
       if (message.index() > doneThrough) {
-        lane.emit(rows.make(message), publishTime, output);
+        decode(message);
+        for (int i = 0; i < decoded.size(); i++) {
+          lane.emit(decoded.get(i), publishTime, output);
+        }
         emitted++;
       }
     }
     messages.addAndGet(emitted);
+  }
+
+  private void decode(MessageCursor message) {
+    decoded.clear();
+    try {
+      rows.make(message, decoded);
+    } catch (IOException e) {
+      throw new SuppressRestartsException(
+          new InletException(
+              ErrorCode.BAD_MESSAGE,
+              "The message "
+                  + message.position()
+                  + " of "
+                  + split.partition()
+                  + " can't be read: "
+                  + e.getMessage(),
+              "Check the schema and the format.",
+              e));
+    }
   }
 
   private boolean advance(MessageCursor message, Entry entry) {

@@ -23,6 +23,13 @@ record Position(long ledger, long entry, int index) implements Comparable<Positi
         : new Position(id.getLedgerId(), id.getEntryId(), WHOLE_ENTRY);
   }
 
+  /** Returns where a cursor stands, which may be before the first entry of a ledger. */
+  static Position ofCursor(MessageIdAdv id) {
+    return id.getLedgerId() < 0
+        ? BEGINNING
+        : new Position(id.getLedgerId(), id.getEntryId(), WHOLE_ENTRY);
+  }
+
   static Position read(DataInput in) throws IOException {
     return new Position(in.readLong(), in.readLong(), in.readInt());
   }
@@ -57,6 +64,8 @@ record Position(long ledger, long entry, int index) implements Comparable<Positi
 
   @Override
   public String toString() {
-    return ledger + ":" + entry + (index == WHOLE_ENTRY || index < 0 ? "" : ":" + index);
+    return equals(BEGINNING)
+        ? "earliest"
+        : ledger + ":" + entry + (index == WHOLE_ENTRY || index < 0 ? "" : ":" + index);
   }
 }

@@ -1,11 +1,19 @@
 package dev.inlet.sources.pulsar;
 
+import dev.inlet.errors.Causes;
+import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
+import dev.inlet.sources.InvalidOptionException;
+import dev.inlet.sources.SecretText;
 import dev.inlet.sources.SourceOptions;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -18,6 +26,13 @@ import org.apache.pulsar.client.api.MessageId;
 import org.apache.pulsar.client.api.PulsarClient;
 import org.apache.pulsar.client.api.PulsarClientException;
 import org.apache.pulsar.client.impl.PulsarClientImpl;
+import org.apache.pulsar.client.impl.conf.ClientConfigurationData;
+import org.apache.pulsar.client.impl.conf.ConfigurationDataUtils;
+import org.apache.pulsar.common.api.proto.CommandGetTopicsOfNamespace;
+import org.apache.pulsar.common.naming.NamespaceName;
+import org.apache.pulsar.common.naming.TopicName;
+import org.apache.pulsar.common.schema.SchemaInfo;
+import org.jspecify.annotations.Nullable;
 
 /** A Pulsar client, whose failures come out as errors that name the service and the topic. */
 final class PulsarConnection implements AutoCloseable {
@@ -25,28 +40,122 @@ final class PulsarConnection implements AutoCloseable {
   private static final int TIMEOUT_SECONDS = 5;
 
   private final SourceOptions options;
+  private final ConnectionSecurity security;
   private final PulsarClientImpl client;
 
   PulsarConnection(SourceOptions options) {
     this.options = options;
+    security = new ConnectionSecurity(options, PulsarOptions.CLIENT, PulsarOptions.SERVICE_URL);
+    ClientBuilder builder =
+        PulsarClient.builder()
+            .ioThreads(1)
+            .listenerThreads(1)
+            .statsInterval(0, TimeUnit.SECONDS)
+            .connectionTimeout(TIMEOUT_SECONDS, TimeUnit.SECONDS)
+            .operationTimeout(TIMEOUT_SECONDS, TimeUnit.SECONDS);
+    Map<String, Object> configuration = security.configuration();
+    options
+        .withPrefix(PulsarOptions.CLIENT_PREFIX)
+        .forEach((key, value) -> configuration.put(key, passedThrough(key, value)));
     try {
-      ClientBuilder builder =
-          PulsarClient.builder()
-              .serviceUrl(options.get(PulsarOptions.SERVICE_URL))
-              .ioThreads(1)
-              .listenerThreads(1)
-              .statsInterval(0, TimeUnit.SECONDS)
-              .connectionTimeout(TIMEOUT_SECONDS, TimeUnit.SECONDS)
-              .operationTimeout(TIMEOUT_SECONDS, TimeUnit.SECONDS);
-      if (options.has(PulsarOptions.AUTH_PLUGIN)) {
-        builder.authentication(
-            options.get(PulsarOptions.AUTH_PLUGIN),
-            options.find(PulsarOptions.AUTH_PARAMS).orElse(""));
-      }
+      builder.loadConf(configuration).serviceUrl(options.get(PulsarOptions.SERVICE_URL));
+      security.authentication().ifPresent(builder::authentication);
       client = (PulsarClientImpl) builder.build();
-    } catch (PulsarClientException | IllegalArgumentException e) {
+    } catch (InvalidOptionException e) {
+      throw e;
+    } catch (PulsarClientException | RuntimeException e) {
       throw PulsarErrors.badSettings(e);
     }
+  }
+
+  /** Checks that the client has each setting that is passed through, and takes its value. */
+  static void validatePassThrough(SourceOptions options) {
+    options
+        .unresolved()
+        .forEach(
+            (key, value) -> {
+              if (key.startsWith(PulsarOptions.CLIENT_PREFIX)) {
+                String name = key.substring(PulsarOptions.CLIENT_PREFIX.length());
+                Map<String, Object> setting = new HashMap<>();
+                setting.put(
+                    name, SecretText.hasReference(value) ? null : passedThrough(name, value));
+                try {
+                  ConfigurationDataUtils.loadData(
+                      setting, new ClientConfigurationData(), ClientConfigurationData.class);
+                } catch (RuntimeException e) {
+                  boolean unknown = Causes.rootMessage(e).startsWith("Unrecognized field");
+                  throw new InvalidOptionException(
+                      key,
+                      unknown
+                          ? "The Pulsar client has no setting " + name + "."
+                          : "The Pulsar client refuses this value for " + name + ".",
+                      "Settings have the names and types of the Java client's"
+                          + " ClientConfigurationData.");
+                }
+              }
+            });
+  }
+
+  private static Object passedThrough(String setting, String value) {
+    return Set.of("tlsCiphers", "tlsProtocols").contains(setting)
+        ? List.of(value.split("\\s*,\\s*", -1))
+        : value;
+  }
+
+  List<String> topicsIn(String namespace) {
+    return await(
+            namespace,
+            client
+                .getLookup()
+                .getTopicsUnderNamespace(
+                    NamespaceName.get(namespace),
+                    CommandGetTopicsOfNamespace.Mode.PERSISTENT,
+                    null,
+                    null))
+        .getTopics();
+  }
+
+  /** Returns a version of a topic's schema; with a null version, the latest. */
+  Optional<SchemaInfo> schemaOf(String topic, byte @Nullable [] version) {
+    return await(topic, client.getLookup().getSchema(TopicName.get(topic), version));
+  }
+
+  Position positionBefore(String partition, long publishTime) {
+    return await(
+        partition,
+        once(read(partition, MessageId.earliest), consumer -> consumer.cursorAt(publishTime)));
+  }
+
+  /**
+   * Asks without creating it: the broker refuses a passing subscription the name of a durable one.
+   */
+  boolean hasSubscription(String partition, String subscription) {
+    CompletableFuture<Boolean> refused =
+        once(
+                EntryConsumer.reading(client, partition, subscription, MessageId.latest, false),
+                consumer -> CompletableFuture.completedFuture(false))
+            .exceptionallyCompose(
+                failure ->
+                    Causes.rootMessage(failure).contains("same name already exists")
+                        ? CompletableFuture.completedFuture(true)
+                        : CompletableFuture.failedFuture(failure));
+    return await(partition, orIfMissing(refused, false));
+  }
+
+  /** Returns the last entry that a subscription has acknowledged, if the subscription exists. */
+  Optional<Position> cursorOf(String partition, String subscription) {
+    return hasSubscription(partition, subscription)
+        ? Optional.of(await(partition, once(hold(partition, subscription), EntryConsumer::cursor)))
+        : Optional.empty();
+  }
+
+  /** A partition may be listed before its first producer has created it. */
+  static <T> CompletableFuture<T> orIfMissing(CompletableFuture<T> request, @Nullable T otherwise) {
+    return request.exceptionallyCompose(
+        failure ->
+            PulsarErrors.isMissingTopic(failure)
+                ? CompletableFuture.completedFuture(otherwise)
+                : CompletableFuture.failedFuture(failure));
   }
 
   List<String> partitionsOf(String topic) {
@@ -57,11 +166,16 @@ final class PulsarConnection implements AutoCloseable {
   /** Returns each partition's last readable entry. */
   Map<String, Position> endsOf(Collection<String> partitions) {
     return forEach(
-        partitions, partition -> once(read(partition, MessageId.latest), EntryConsumer::end));
+        partitions,
+        partition ->
+            orIfMissing(
+                once(read(partition, MessageId.latest), EntryConsumer::end), Position.BEGINNING));
   }
 
   EntryConsumer read(String partition, MessageId start) {
-    return EntryConsumer.reading(client, partition, start);
+    String name = options.get(PulsarOptions.SUBSCRIPTION_PREFIX) + "-reader-" + UUID.randomUUID();
+    return EntryConsumer.reading(
+        client, partition, name, start, options.get(PulsarOptions.READ_COMPACTED));
   }
 
   EntryConsumer hold(String partition, String subscription) {
@@ -90,12 +204,16 @@ final class PulsarConnection implements AutoCloseable {
 
   <T> T await(String topic, CompletableFuture<T> request) {
     try {
-      return request.get(TIMEOUT_SECONDS + 2L, TimeUnit.SECONDS);
+      return request.get(
+          client.getConfiguration().getOperationTimeoutMs() + 1000, TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new CancellationException("Interrupted while waiting for Pulsar");
     } catch (ExecutionException | TimeoutException e) {
-      throw explain(topic, e);
+      InletException error = explain(topic, e);
+      throw error.code() == ErrorCode.SOURCE_UNREACHABLE
+          ? security.diagnose().orElse(error)
+          : error;
     }
   }
 

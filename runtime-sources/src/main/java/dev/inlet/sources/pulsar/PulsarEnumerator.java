@@ -2,12 +2,14 @@ package dev.inlet.sources.pulsar;
 
 import dev.inlet.errors.Causes;
 import dev.inlet.sources.AssignmentComplete;
+import dev.inlet.sources.CheckpointRequest;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.api.connector.source.SplitsAssignment;
@@ -41,12 +43,13 @@ final class PulsarEnumerator implements SplitEnumerator<PartitionSplit, Enumerat
 
   @Override
   public void start() {
-    List<PartitionSplit> pinned = plan.start();
+    List<PartitionSplit> pinned = plan.scope().start();
     if (!started && pinned != null) {
       add(pinned);
     }
-    if (plan.bounded()) {
-      onDiscovered(plan.ends().keySet().stream().map(PartitionSplit::fromBeginning).toList(), null);
+    Map<String, Position> ends = plan.scope().ends();
+    if (ends != null) {
+      onDiscovered(ends.keySet().stream().map(PartitionSplit::fromBeginning).toList(), null);
       return;
     }
     PulsarConnection opened = new PulsarConnection(plan.options());
@@ -55,10 +58,10 @@ final class PulsarEnumerator implements SplitEnumerator<PartitionSplit, Enumerat
   }
 
   private List<PartitionSplit> discover(PulsarConnection pulsar) {
-    List<String> partitions = Topics.of(plan.options()).partitions(pulsar);
+    Topics topics = Topics.of(plan.options());
     return started
-        ? partitions.stream().map(PartitionSplit::fromBeginning).toList()
-        : StartPoint.of(plan.options()).pin(partitions, pulsar);
+        ? topics.remainingPartitions(pulsar).stream().map(PartitionSplit::fromBeginning).toList()
+        : StartPoint.of(plan.options()).pin(topics.partitions(pulsar), pulsar);
   }
 
   private void onDiscovered(List<PartitionSplit> splits, @Nullable Throwable failure) {
@@ -112,6 +115,13 @@ final class PulsarEnumerator implements SplitEnumerator<PartitionSplit, Enumerat
   @Override
   public void addSplitsBack(List<PartitionSplit> splits, int subtask) {
     unassigned.addAll(splits);
+  }
+
+  @Override
+  public void handleSourceEvent(int subtask, SourceEvent event) {
+    if (event instanceof CheckpointRequest request) {
+      request.grant(context);
+    }
   }
 
   @Override

@@ -22,8 +22,17 @@ final class PulsarErrors {
   static InletException explain(SourceOptions options, String topic, Throwable failure) {
     String service = Secrets.scrub(options.get(PulsarOptions.SERVICE_URL));
     String detail = Secrets.scrub(Causes.rootMessage(failure));
-    if (is(failure, PulsarClientException.TopicDoesNotExistException.class)
-        || is(failure, PulsarClientException.NotFoundException.class)) {
+    if (is(failure, PulsarClientException.ConsumerBusyException.class)) {
+      return new InletException(
+          ErrorCode.SUBSCRIPTION_IN_USE,
+          "Another consumer is attached to the subscription "
+              + options.find(PulsarOptions.PREDEFINED_SUBSCRIPTION).orElse("of this table")
+              + " on "
+              + topic
+              + ", and would lose the messages that Inlet acknowledges.",
+          "Stop that consumer, or use another subscription.");
+    }
+    if (isMissingTopic(failure)) {
       return new InletException(
           ErrorCode.TOPIC_NOT_FOUND,
           "The topic " + topic + " does not exist at " + service + ".",
@@ -31,12 +40,24 @@ final class PulsarErrors {
           failure);
     }
     if (is(failure, PulsarClientException.AuthenticationException.class)
-        || is(failure, PulsarClientException.AuthorizationException.class)
-        || is(failure, PulsarClientException.NotAllowedException.class)) {
+        || is(failure, PulsarClientException.GettingAuthenticationDataException.class)) {
+      return new InletException(
+          ErrorCode.ACCESS_DENIED,
+          "Pulsar at " + service + " did not accept the credentials: " + detail,
+          "Check pulsarClientAuthPluginClassName and pulsarClientAuthParams.");
+    }
+    if (is(failure, PulsarClientException.AuthorizationException.class)) {
+      return new InletException(
+          ErrorCode.ACCESS_DENIED,
+          "These credentials may not read " + topic + ": " + detail,
+          "Grant their role the consume permission.");
+    }
+    if (is(failure, PulsarClientException.NotAllowedException.class)
+        || is(failure, PulsarClientException.InvalidTopicNameException.class)) {
       return new InletException(
           ErrorCode.SOURCE_FAILED,
           "Pulsar at " + service + " refused to serve " + topic + ": " + detail,
-          "Check the credentials, and that their role may consume the topic.");
+          "Check the namespace's policies.");
     }
     return new InletException(
         ErrorCode.SOURCE_UNREACHABLE,
@@ -54,7 +75,13 @@ final class PulsarErrors {
     return new InletException(
         ErrorCode.DATA_LOSS,
         "Messages of " + partition + " after position " + last + " may be lost: " + evidence + ".",
-        "The topic was trimmed before it was read, or deleted and created again.");
+        "To go on with what the topic holds now, set failOnDataLoss => false. To prevent it, keep"
+            + " holdBacklog on, and refresh more often than the topic's TTL.");
+  }
+
+  static boolean isMissingTopic(Throwable failure) {
+    return is(failure, PulsarClientException.TopicDoesNotExistException.class)
+        || is(failure, PulsarClientException.NotFoundException.class);
   }
 
   private static boolean is(Throwable failure, Class<? extends Throwable> type) {

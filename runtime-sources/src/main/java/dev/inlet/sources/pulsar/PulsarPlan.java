@@ -14,25 +14,47 @@ import org.jspecify.annotations.Nullable;
 /**
  * Everything that a job's enumerator and readers are told.
  *
- * @param options the source's options
- * @param produced the columns to compute
- * @param watermarks the declared watermark, if any
  * @param board where the readers report, if anyone listens
  * @param run the table that is fed, if any
- * @param start the start point that the table pinned, if any
- * @param ends where a bounded run stops in each partition
  */
 record PulsarPlan(
     SourceOptions options,
-    RowType produced,
-    @Nullable WatermarkStrategy<RowData> watermarks,
+    Rows rows,
+    Scope scope,
     @Nullable StatusBoard board,
-    @Nullable TableRun run,
-    @Nullable List<PartitionSplit> start,
-    Map<String, Position> ends)
+    @Nullable TableRun run)
     implements Serializable {
 
+  /**
+   * What the planner asked of the rows.
+   *
+   * @param produced the columns to compute
+   * @param watermarks the declared watermark, if any
+   */
+  record Rows(RowType produced, @Nullable WatermarkStrategy<RowData> watermarks)
+      implements Serializable {}
+
+  /**
+   * What one job reads.
+   *
+   * @param start the start point that a table pinned, if any
+   * @param ends where a bounded job stops in each partition
+   * @param losses the partitions found deleted or replaced before the job began, with the evidence
+   * @param subscription the durable subscription to advance, if any
+   */
+  record Scope(
+      @Nullable List<PartitionSplit> start,
+      @Nullable Map<String, Position> ends,
+      Map<String, String> losses,
+      @Nullable String subscription)
+      implements Serializable {}
+
   boolean bounded() {
-    return run != null && run.bounded();
+    return scope.ends() != null;
+  }
+
+  /** Whether the source ends by itself. A table's never does, or its windows would all close. */
+  boolean finishes() {
+    return bounded() && run == null;
   }
 }

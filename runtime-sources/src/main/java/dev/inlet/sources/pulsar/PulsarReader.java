@@ -12,6 +12,8 @@ import dev.inlet.sources.TableRun;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.flink.api.connector.source.ReaderOutput;
@@ -19,6 +21,8 @@ import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.core.io.InputStatus;
+import org.apache.flink.metrics.ThreadSafeSimpleCounter;
+import org.apache.flink.runtime.metrics.MetricNames;
 import org.apache.flink.table.data.RowData;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -44,6 +48,9 @@ final class PulsarReader implements SourceReader<RowData, PartitionSplit> {
   private final EventClock clock;
   private final Acknowledgements<List<PartitionSplit>> acknowledgements;
   private final StatusReporter reporter;
+  private final TriggerBudget budget;
+  private final org.apache.flink.metrics.Counter losses;
+  private volatile long fetchLag = -1;
   private int nextPartition;
   private boolean assigned;
   private volatile boolean caughtUp;
@@ -57,10 +64,15 @@ final class PulsarReader implements SourceReader<RowData, PartitionSplit> {
             new PulsarConnection(plan.options()),
             availability,
             Duration.ofMillis(plan.options().get(PulsarOptions.POLL_TIMEOUT_MS)),
+            plan.options().get(PulsarOptions.READ_COMPACTED),
             () -> Math.max(MIN_BYTES_PER_PARTITION, BUFFER_BYTES / Math.max(1, partitions.size())),
-            availability::fail);
-    rows = new RowMaker(plan.produced());
-    clock = new EventClock(plan.watermarks(), context.metricGroup());
+            plan.options().get(PulsarOptions.FAIL_ON_DATA_LOSS)
+                ? availability::fail
+                : this::acceptLoss);
+    rows = new RowMaker(plan, shared.connection(), context);
+    clock = new EventClock(plan.rows().watermarks(), context.metricGroup());
+    budget = new TriggerBudget(plan.options(), context);
+    losses = context.metricGroup().counter("dataLossEvents", new ThreadSafeSimpleCounter());
     acknowledgements = new Acknowledgements<>(run);
     reporter = new StatusReporter(plan.board(), context.getIndexOfSubtask());
   }
@@ -69,15 +81,22 @@ final class PulsarReader implements SourceReader<RowData, PartitionSplit> {
   public void start() {
     context.metricGroup().setPendingRecordsGauge(this::remaining);
     housekeeper.repeat(this::keepHouse);
-    TableRun run = plan.run();
-    BacklogHold hold = run == null ? null : new BacklogHold(shared.connection(), run.tableId());
+    context.metricGroup().gauge(MetricNames.CURRENT_FETCH_EVENT_TIME_LAG, () -> fetchLag);
+    String subscription = plan.scope().subscription();
+    BacklogHold hold =
+        subscription == null ? null : new BacklogHold(shared.connection(), subscription);
     acknowledger.repeat(() -> acknowledgements.flush(covered -> acknowledge(hold, covered)));
+  }
+
+  private void acceptLoss(InletException loss) {
+    losses.inc();
+    reporter.warn("Warning: " + loss.problem() + " Going on, since failOnDataLoss is false.");
   }
 
   private void keepHouse() throws IOException {
     partitions.forEach(partition -> partition.feed().maintain());
-    if (plan.watermarks() != null) {
-      // Partitions go idle by the clock.
+    if (plan.rows().watermarks() != null || budget.isCapped()) {
+      // Partitions go idle, and checkpoints are asked for again, by the clock.
       availability.wake();
     }
     // Read first: the counts must be final when this is true.
@@ -110,14 +129,18 @@ final class PulsarReader implements SourceReader<RowData, PartitionSplit> {
   @Override
   public InputStatus pollNext(ReaderOutput<RowData> output) {
     availability.reset();
+    budget.divideAmong(partitions);
     int emitted = 0;
     int emptyInARow = 0;
     while (emitted < MESSAGES_PER_POLL && emptyInARow < partitions.size()) {
       nextPartition = (nextPartition + 1) % partitions.size();
-      Entry entry = partitions.get(nextPartition).emitNext(output);
+      PartitionReader partition = partitions.get(nextPartition);
+      Entry entry = budget.allows(partition) ? partition.emitNext(output) : null;
       emptyInARow = entry == null ? emptyInARow + 1 : 0;
-      if (entry != null) {
+      if (entry != null && entry.metadata().hasPublishTime()) {
         emitted += entry.messageCount();
+        budget.spend(partition, entry.data().length);
+        fetchLag = entry.fetchedAt() - entry.metadata().getPublishTime();
         context.metricGroup().getIOMetricGroup().getNumBytesInCounter().inc(entry.data().length);
       }
     }
@@ -134,7 +157,8 @@ final class PulsarReader implements SourceReader<RowData, PartitionSplit> {
     availability.throwIfFailed();
     advanceClock(output);
     caughtUp = drained;
-    return InputStatus.NOTHING_AVAILABLE;
+    budget.divideAmong(partitions);
+    return drained && plan.finishes() ? InputStatus.END_OF_INPUT : InputStatus.NOTHING_AVAILABLE;
   }
 
   private void advanceClock(ReaderOutput<RowData> output) {
@@ -151,9 +175,16 @@ final class PulsarReader implements SourceReader<RowData, PartitionSplit> {
   @Override
   public void addSplits(List<PartitionSplit> splits) {
     for (PartitionSplit split : splits) {
-      Position end =
-          plan.bounded() ? plan.ends().getOrDefault(split.partition(), Position.BEGINNING) : null;
-      PartitionFeed feed = new PartitionFeed(split, end, shared);
+      Map<String, Position> ends = plan.scope().ends();
+      PartitionFeed feed =
+          new PartitionFeed(
+              split,
+              ends == null ? null : ends.getOrDefault(split.partition(), Position.BEGINNING),
+              shared);
+      if (ends != null && !ends.containsKey(split.partition())) {
+        feed.reportLoss("the topic no longer exists");
+      }
+      Optional.ofNullable(plan.scope().losses().get(split.partition())).ifPresent(feed::reportLoss);
       partitions.add(new PartitionReader(split, feed, rows, clock, plan.bounded()));
     }
     LOG.info("Reading {}", splits);
@@ -173,6 +204,9 @@ final class PulsarReader implements SourceReader<RowData, PartitionSplit> {
 
   @Override
   public List<PartitionSplit> snapshotState(long checkpointId) {
+    availability.throwIfFailed();
+    budget.checkpointTaken();
+    availability.wake();
     List<PartitionSplit> splits = partitions.stream().map(PartitionReader::split).toList();
     acknowledgements.checkpointTaken(checkpointId, splits, caughtUp);
     return splits;

@@ -10,11 +10,16 @@ import org.apache.flink.table.api.DataTypes;
 public final class PulsarSchemas {
   private PulsarSchemas() {}
 
-  /** Connects, and returns the key, the payload's columns and the other metadata, in that order. */
-  public static List<DataTypes.Field> columns(SourceOptions options) {
+  /** Connects, and returns the schema on which the topics agree, as text. */
+  public static String discover(SourceOptions options) {
     try (PulsarConnection connection = new PulsarConnection(options)) {
-      Topics.of(options).partitions(connection);
+      Topics.of(options).existing(connection);
+      return "";
     }
+  }
+
+  /** Returns the key, the payload's columns and the other metadata, in that order. */
+  public static List<DataTypes.Field> columns(SourceOptions options) {
     List<DataTypes.Field> columns = new ArrayList<>();
     Arrays.stream(PulsarColumn.values()).forEach(column -> columns.add(column.field()));
     columns.add(1, DataTypes.FIELD("value", DataTypes.BYTES().notNull()));

@@ -1,9 +1,9 @@
 package dev.inlet.sources.pulsar;
 
 import dev.inlet.sources.QueueSource;
+import dev.inlet.sources.SourceOptions;
 import dev.inlet.sources.StatusBoard;
 import dev.inlet.sources.TableRun;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -28,7 +28,7 @@ final class PulsarSource implements Source<RowData, PartitionSplit, EnumeratorSt
 
   @Override
   public String identity() {
-    return "pulsar " + Topics.of(plan.options());
+    return PulsarRules.identity(plan.options());
   }
 
   @Override
@@ -43,40 +43,50 @@ final class PulsarSource implements Source<RowData, PartitionSplit, EnumeratorSt
 
   @Override
   public PulsarSource reporting(StatusBoard board, boolean onlyLooking, Consumer<String> notices) {
-    return new PulsarSource(
-        new PulsarPlan(
-            plan.options(), plan.produced(), plan.watermarks(), board, null, null, Map.of()));
+    PulsarPlan.Scope scope = plan.scope();
+    // Fixed here, a wrong start point is an error of the statement and not of its job.
+    List<PartitionSplit> start =
+        scope.start() == null ? PinnedStart.asOfNow(plan.options()).splits() : scope.start();
+    PulsarPlan.Scope pinned =
+        new PulsarPlan.Scope(
+            start, scope.ends(), scope.losses(), onlyLooking ? null : scope.subscription());
+    return new PulsarSource(new PulsarPlan(plan.options(), plan.rows(), pinned, board, null));
   }
 
   @Override
   public String pinStart() {
-    try (PulsarConnection connection = new PulsarConnection(plan.options())) {
-      List<String> partitions = Topics.of(plan.options()).partitions(connection);
-      List<PartitionSplit> start = StartPoint.of(plan.options()).pin(partitions, connection);
-      return EnumeratorState.SERIALIZER.toText(new EnumeratorState(true, partitions, start));
-    }
+    return PinnedStart.SERIALIZER.toText(PinnedStart.asOfNow(plan.options()));
   }
 
   @Override
   public PulsarSource feeding(TableRun run, String pinnedStart, Consumer<String> notices) {
-    List<PartitionSplit> start = EnumeratorState.SERIALIZER.fromText(pinnedStart).unassigned();
     try (PulsarConnection connection = new PulsarConnection(plan.options())) {
-      List<String> partitions = Topics.of(plan.options()).partitions(connection);
-      Map<String, PartitionSplit> held = new LinkedHashMap<>();
-      partitions.forEach(partition -> held.put(partition, PartitionSplit.fromBeginning(partition)));
-      start.forEach(split -> held.replace(split.partition(), split));
-      // A cursor never moves back, so this leaves a subscription that has advanced as it is.
-      new BacklogHold(connection, run.tableId()).holdFrom(held.values());
-      Map<String, Position> ends = run.bounded() ? connection.endsOf(partitions) : Map.of();
-      return new PulsarSource(
-          new PulsarPlan(
-              plan.options(), plan.produced(), plan.watermarks(), run.board(), run, start, ends));
+      PinnedStart start = PinnedStart.SERIALIZER.fromText(pinnedStart);
+      PulsarPlan.Scope scope =
+          new RunPreparation(plan.options(), connection, start, notices).prepare(run);
+      return new PulsarSource(new PulsarPlan(plan.options(), plan.rows(), scope, run.board(), run));
     }
+  }
+
+  /** Returns the source as the options alone describe it, which for a bounded one connects. */
+  static PulsarSource of(SourceOptions options, PulsarPlan.Rows rows) {
+    List<PartitionSplit> start = null;
+    Map<String, Position> ends = null;
+    if (options.get(PulsarOptions.BOUNDED)) {
+      start = PinnedStart.asOfNow(options).splits();
+      try (PulsarConnection connection = new PulsarConnection(options)) {
+        ends = connection.endsOf(start.stream().map(PartitionSplit::partition).toList());
+      }
+    }
+    String subscription = options.find(PulsarOptions.PREDEFINED_SUBSCRIPTION).orElse(null);
+    return new PulsarSource(
+        new PulsarPlan(
+            options, rows, new PulsarPlan.Scope(start, ends, Map.of(), subscription), null, null));
   }
 
   @Override
   public Boundedness getBoundedness() {
-    return Boundedness.CONTINUOUS_UNBOUNDED;
+    return plan.finishes() ? Boundedness.BOUNDED : Boundedness.CONTINUOUS_UNBOUNDED;
   }
 
   @Override

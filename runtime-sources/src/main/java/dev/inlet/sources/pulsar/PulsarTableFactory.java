@@ -1,9 +1,10 @@
 package dev.inlet.sources.pulsar;
 
-import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
+import dev.inlet.sources.InvalidOptionException;
 import dev.inlet.sources.QueueFactory;
 import dev.inlet.sources.SourceOptions;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.flink.configuration.ConfigOption;
@@ -25,31 +26,39 @@ public final class PulsarTableFactory implements QueueFactory {
 
   @Override
   public Set<ConfigOption<?>> optionalOptions() {
-    return PulsarOptions.OPTIONAL;
+    return PulsarOptions.optional();
   }
 
   @Override
   public DynamicTableSource createDynamicTableSource(Context context) {
-    FactoryUtil.createTableFactoryHelper(this, context).validate();
     SourceOptions options = new SourceOptions(context.getCatalogTable().getOptions());
-    PulsarOptions.validate(options);
+    FactoryUtil.createTableFactoryHelper(this, context)
+        .validateExcept(PulsarOptions.CLIENT_PREFIX, options.get(PulsarOptions.FORMAT) + ".");
+    PulsarRules.validate(options, context.getConfiguration());
     RowType columns = (RowType) context.getPhysicalRowDataType().getLogicalType();
     return new PulsarTableSource(options, columns, null);
   }
 
   @Override
   public void release(SourceOptions options, String tableId, Consumer<String> notices) {
+    Optional<String> subscription = BacklogHold.nameFor(options, tableId);
+    if (subscription.isEmpty() || options.has(PulsarOptions.PREDEFINED_SUBSCRIPTION)) {
+      return;
+    }
     try (PulsarConnection connection = new PulsarConnection(options)) {
-      new BacklogHold(connection, tableId).remove(Topics.of(options).partitions(connection));
-    } catch (InletException e) {
-      if (e.code() != ErrorCode.TOPIC_NOT_FOUND) {
-        notices.accept(
-            "The subscription "
-                + BacklogHold.name(tableId)
-                + " could not be removed, and holds"
-                + " messages until it is. "
-                + e.problem());
-      }
+      new BacklogHold(connection, subscription.get())
+          .remove(Topics.of(options).remainingPartitions(connection));
+    } catch (InletException | InvalidOptionException e) {
+      notices.accept(
+          "The subscription "
+              + subscription.get()
+              + " could not be removed, and keeps the messages of "
+              + Topics.of(options)
+              + " until it is. "
+              + InletException.findIn(e).orElseThrow().problem()
+              + " Run "
+              + BacklogHold.removal(subscription.get())
+              + ".");
     }
   }
 }

@@ -1,7 +1,6 @@
 package dev.inlet.sources.pulsar;
 
 import dev.inlet.sources.SourceOptions;
-import java.util.Map;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.source.DynamicTableSource;
@@ -35,9 +34,7 @@ final class PulsarTableSource
 
   @Override
   public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
-    return SourceProvider.of(
-        new PulsarSource(
-            new PulsarPlan(options, produced, watermarks, null, null, null, Map.of())));
+    return SourceProvider.of(PulsarSource.of(options, new PulsarPlan.Rows(produced, watermarks)));
   }
 
   @Override

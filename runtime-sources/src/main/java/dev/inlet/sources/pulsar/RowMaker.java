@@ -2,18 +2,19 @@ package dev.inlet.sources.pulsar;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.table.data.GenericMapData;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.MapData;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.data.TimestampData;
-import org.apache.flink.table.types.logical.RowType;
 import org.apache.pulsar.common.api.proto.KeyValue;
 import org.jspecify.annotations.Nullable;
 
@@ -28,16 +29,16 @@ final class RowMaker {
   private final Cell[] cells;
   private final Map<String, StringData> partitionNames = new HashMap<>();
 
-  RowMaker(RowType produced) {
-    cells = produced.getFieldNames().stream().map(this::cell).toArray(Cell[]::new);
+  RowMaker(PulsarPlan plan, PulsarConnection connection, SourceReaderContext context) {
+    cells = plan.rows().produced().getFieldNames().stream().map(this::cell).toArray(Cell[]::new);
   }
 
-  RowData make(MessageCursor message) {
+  void make(MessageCursor message, List<RowData> rows) throws IOException {
     GenericRowData row = new GenericRowData(cells.length);
     for (int i = 0; i < cells.length; i++) {
       row.setField(i, cells[i].of(message));
     }
-    return row;
+    rows.add(row);
   }
 
   private Cell cell(String name) {

@@ -17,12 +17,13 @@ class StoredStateTest {
       new PartitionSplit(
           "t",
           new Position(1, 2, 3),
-          new Anchor(new Position(4, 5, Position.WHOLE_ENTRY), "p", 6),
+          new Anchor(new Position(4, 5, Position.WHOLE_ENTRY), true, 8, "p", 6),
           7);
   private static final String SPLIT_V1 =
       "000174" // partition
           + "0000000000000001000000000000000200000003" // last
           + "000000000000000400000000000000057fffffff" // the anchor's position
+          + "010000000000000008" // that it must exist, and its publish time
           + "0001700000000000000006" // its producer and sequence
           + "0000000000000007"; // notBefore
   private static final EnumeratorState STATE =

@@ -6,6 +6,7 @@ import dev.inlet.catalog.Warehouse;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import dev.inlet.functions.QueryShape;
+import dev.inlet.functions.StoredOptions;
 import dev.inlet.parser.Positions;
 import dev.inlet.refresh.PlannedJob;
 import dev.inlet.refresh.Refresh;
@@ -32,6 +33,9 @@ final class TableQuery {
     workspace = session.storedOnly(definition.currentDatabase());
     Configuration settings = Refresh.planningSettings();
     settings.set(TableConfigOptions.LOCAL_TIME_ZONE, definition.timeZone());
+    definition
+        .sources()
+        .forEach((identity, source) -> StoredOptions.offer(settings, identity, source.options()));
     if (session.settings.effective().get(CheckpointingOptions.CHECKPOINTING_INTERVAL).isZero()) {
       throw new InletException(
           ErrorCode.INVALID_QUERY,

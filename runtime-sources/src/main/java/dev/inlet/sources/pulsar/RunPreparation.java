@@ -1,0 +1,111 @@
+package dev.inlet.sources.pulsar;
+
+import dev.inlet.sources.SourceOptions;
+import dev.inlet.sources.TableRun;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * What is done at the broker before a table's job starts: holding its backlog, and finding its end.
+ */
+final class RunPreparation {
+  private final SourceOptions options;
+  private final PulsarConnection connection;
+  private final PinnedStart start;
+  private final Consumer<String> notices;
+  private final List<String> partitions;
+
+  /** The partitions that are not what they were, each with the sign of it. */
+  private final Map<String, String> losses = new HashMap<>();
+
+  RunPreparation(
+      SourceOptions options,
+      PulsarConnection connection,
+      PinnedStart start,
+      Consumer<String> notices) {
+    this.options = options;
+    this.connection = connection;
+    this.start = start;
+    this.notices = notices;
+    partitions = Topics.of(options).remainingPartitions(connection);
+  }
+
+  PulsarPlan.Scope prepare(TableRun run) {
+    Optional<String> subscription = BacklogHold.nameFor(options, run.tableId());
+    Map<String, Position> ends = connection.endsOf(partitions);
+    Map<String, TopicStatistics> statistics = TopicStatistics.fetch(options, partitions);
+    statistics.forEach(
+        (partition, now) -> {
+          if (start.creationTimes().getOrDefault(partition, now.createdAt()) != now.createdAt()) {
+            losses.put(partition, "the topic was deleted and created again");
+          }
+        });
+    subscription.ifPresent(name -> hold(name, run.commits().lastCommitted() == 0, ends));
+    if (!statistics.isEmpty() && subscription.isPresent()) {
+      long bytes =
+          TopicStatistics.fetch(options, partitions).values().stream()
+              .mapToLong(
+                  each -> each.backlogBytesBySubscription().getOrDefault(subscription.get(), 0L))
+              .sum();
+      notices.accept(
+          String.format(
+              Locale.ROOT, "The backlog of %s is about %,d bytes.", Topics.of(options), bytes));
+    }
+    return new PulsarPlan.Scope(
+        start.splits(), run.bounded() ? ends : null, losses, subscription.orElse(null));
+  }
+
+  private void hold(String subscription, boolean firstRun, Map<String, Position> ends) {
+    Map<String, PartitionSplit> held = new LinkedHashMap<>();
+    partitions.forEach(partition -> held.put(partition, PartitionSplit.fromBeginning(partition)));
+    for (PartitionSplit split : start.splits()) {
+      held.replace(split.partition(), split);
+      // An empty partition has no entry to compare with the anchor, so this is the only sign.
+      if (!firstRun
+          && Position.BEGINNING.equals(ends.get(split.partition()))
+          && !connection.hasSubscription(split.partition(), subscription)) {
+        losses.put(split.partition(), PartitionFeed.EMPTY_AND_UNHELD);
+        held.remove(split.partition());
+      }
+    }
+    if (firstRun) {
+      announce(subscription, held.values());
+    }
+    // A cursor never moves back, so this leaves a subscription that has advanced as it is.
+    new BacklogHold(connection, subscription).holdFrom(held.values());
+  }
+
+  private void announce(String subscription, Collection<PartitionSplit> splits) {
+    if (!options.has(PulsarOptions.PREDEFINED_SUBSCRIPTION)) {
+      notices.accept(
+          "The subscription "
+              + subscription
+              + " keeps the messages of "
+              + Topics.of(options)
+              + " until this table has loaded them."
+              + " DROP TABLE removes it; so does "
+              + BacklogHold.removal(subscription)
+              + ".");
+      return;
+    }
+    for (PartitionSplit split : splits) {
+      if (connection
+          .cursorOf(split.partition(), subscription)
+          .filter(cursor -> split.anchor().position().isAfter(cursor))
+          .isPresent()) {
+        notices.accept(
+            "The start point in "
+                + split.partition()
+                + " is after the cursor of "
+                + subscription
+                + ". The backlog between the two is acknowledged without being loaded.");
+      }
+    }
+  }
+}

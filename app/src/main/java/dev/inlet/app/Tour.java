@@ -37,6 +37,17 @@ final class Tour {
             REFRESH STREAMING TABLE shop.orders;
             SELECT product, count(*) AS orders, sum(amount) AS revenue
             FROM shop.orders GROUP BY product ORDER BY revenue DESC;\
-            """));
+            """),
+        new Step(
+            "The same from an MNS queue, whose messages are deleted once the table has them",
+            """
+            CREATE STREAMING TABLE shop.payments AS
+            SELECT * FROM STREAM read_mns('%s',
+              region => 'cn-hangzhou', queue_name => 'payments', batch_size => 16,
+              access_key_id => 'sandbox-id', access_key_secret => 'sandbox-secret',
+              schema => 'payment_id BIGINT, order_id BIGINT, amount DOUBLE');
+            SELECT count(*) AS payments, count(DISTINCT payment_id) AS ids FROM shop.payments;\
+            """
+                .formatted(sandbox.address("mnsUrl"))));
   }
 }

@@ -22,6 +22,26 @@ public interface QueueSource {
   /** Connects, and returns the start point as of now, in a form that {@link #feeding} takes. */
   String pinStart();
 
+  /** Returns the options that {@link #pinStart} goes by, as text to compare with earlier ones. */
+  default String startOptions() {
+    return "";
+  }
+
+  /** Called before each run: returns the start with whatever {@link #stillHoldsAll} will need. */
+  default String noteFirstMessages(String pinnedStart, boolean boundedRun) {
+    return pinnedStart;
+  }
+
+  /** Connects, and returns whether every message since the start can surely be read again. */
+  default boolean stillHoldsAll(String pinnedStart) {
+    return false;
+  }
+
+  /** Returns the start for a full refresh, to which it is no loss if the first messages are gone. */
+  default String rewound(String pinnedStart) {
+    return pinnedStart;
+  }
+
   /** Connects, and returns the source for one run of a table's job. */
   Source<RowData, ?, ?> feeding(TableRun run, String pinnedStart, Consumer<String> notices);
 }

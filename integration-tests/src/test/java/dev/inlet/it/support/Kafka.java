@@ -25,7 +25,7 @@ public final class Kafka implements AutoCloseable {
   public Kafka() throws Exception {
     int port;
     int controllerPort;
-    InetAddress loopback = InetAddress.getByName("127.0.0.1");
+    InetAddress loopback = InetAddress.getLoopbackAddress();
     try (ServerSocket first = new ServerSocket(0, 1, loopback);
         ServerSocket second = new ServerSocket(0, 1, loopback)) {
       port = first.getLocalPort();

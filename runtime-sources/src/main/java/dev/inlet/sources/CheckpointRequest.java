@@ -4,9 +4,11 @@ import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import java.time.Duration;
 import java.util.concurrent.Future;
+import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.runtime.checkpoint.CheckpointCoordinator;
 import org.apache.flink.runtime.operators.coordination.OperatorCoordinator;
@@ -20,13 +22,15 @@ public record CheckpointRequest() implements SourceEvent {
 
   /** Refuses to plan a source that needs checkpoints, for the given reason, without them. */
   public static void requireCheckpointing(ReadableConfig flink, String reason) {
-    if (flink
-        .getOptional(CheckpointingOptions.CHECKPOINTING_INTERVAL)
-        .orElse(Duration.ZERO)
-        .isZero()) {
+    // Batch mode has no checkpoints either, and is refused in words of its own.
+    if (flink.get(ExecutionOptions.RUNTIME_MODE) != RuntimeExecutionMode.BATCH
+        && flink
+            .getOptional(CheckpointingOptions.CHECKPOINTING_INTERVAL)
+            .orElse(Duration.ZERO)
+            .isZero()) {
       throw new InletException(
           ErrorCode.CHECKPOINTING_REQUIRED,
-          reason + ", but checkpointing is turned off.",
+          reason + ", which is turned off.",
           "Run SET 'execution.checkpointing.interval' = '30s'.");
     }
   }

@@ -37,7 +37,9 @@ public interface QueueSource {
     return false;
   }
 
-  /** Returns the start for a full refresh, to which it is no loss if the first messages are gone. */
+  /**
+   * Returns the start for a full refresh, to which it is no loss if the first messages are gone.
+   */
   default String rewound(String pinnedStart) {
     return pinnedStart;
   }

@@ -1,8 +1,7 @@
 package dev.inlet.sources.mns;
 
 import com.aliyun.mns.common.auth.SignVersion;
-import dev.inlet.errors.ErrorCode;
-import dev.inlet.errors.InletException;
+import dev.inlet.sources.CheckpointRequest;
 import dev.inlet.sources.InvalidOptionException;
 import dev.inlet.sources.Secrets;
 import dev.inlet.sources.SourceOptions;
@@ -11,10 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import org.apache.flink.api.common.RuntimeExecutionMode;
-import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ConfigOption;
-import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.util.TimeUtils;
 
@@ -95,17 +91,8 @@ public record MnsSettings(SourceOptions options) implements Serializable {
     bodyEncoding();
     readMode();
     signatureVersion();
-    // Batch mode has no checkpoints either, and is refused in words of its own.
-    if (flink.get(ExecutionOptions.RUNTIME_MODE) != RuntimeExecutionMode.BATCH
-        && flink
-            .getOptional(CheckpointingOptions.CHECKPOINTING_INTERVAL)
-            .orElse(Duration.ZERO)
-            .isZero()) {
-      throw new InletException(
-          ErrorCode.CHECKPOINTING_REQUIRED,
-          "Reading MNS needs checkpointing, since a message is deleted only after its checkpoint.",
-          "Run SET 'execution.checkpointing.interval' = '30s'.");
-    }
+    CheckpointRequest.requireCheckpointing(
+        flink, "Deleting MNS messages safely needs checkpointing");
   }
 
   /** Connects, to find wrong keys or a missing queue before a job starts. */

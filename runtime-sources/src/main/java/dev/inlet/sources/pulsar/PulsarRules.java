@@ -77,8 +77,7 @@ public final class PulsarRules {
         "must not be negative",
         "Give a number of bytes, or 0 for no cap.");
     if (maxBytes > 0) {
-      CheckpointRequest.requireCheckpointing(
-          flink, "maxBytesPerTrigger caps the bytes between two checkpoints");
+      CheckpointRequest.requireCheckpointing(flink, "maxBytesPerTrigger needs checkpointing");
     }
     if (!options.has(PulsarOptions.ADMIN_URL)) {
       Stream.concat(

@@ -1,6 +1,6 @@
 package dev.inlet.sources.mns;
 
-import dev.inlet.sources.payload.FormatDecoder;
+import dev.inlet.sources.payload.PayloadFormat;
 import dev.inlet.sources.payload.PayloadDecoder;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -28,7 +28,7 @@ final class MnsTableSource
         SupportsWatermarkPushDown,
         SupportsLimitPushDown {
   private final MnsSettings settings;
-  private final DecodingFormat<DeserializationSchema<RowData>> format;
+  private final PayloadFormat format;
   private final DataType payload;
   private List<MnsMetadata> metadata = List.of();
   private @Nullable WatermarkStrategy<RowData> watermarks;
@@ -36,7 +36,7 @@ final class MnsTableSource
 
   MnsTableSource(
       MnsSettings settings,
-      DecodingFormat<DeserializationSchema<RowData>> format,
+      PayloadFormat format,
       DataType payload) {
     this.settings = settings;
     this.format = format;
@@ -45,14 +45,13 @@ final class MnsTableSource
 
   @Override
   public ChangelogMode getChangelogMode() {
-    return format.getChangelogMode();
+    return format.changelogMode();
   }
 
   @Override
   public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
     PayloadDecoder.Factory decoder =
-        new FormatDecoder(
-            format.createRuntimeDecoder(context, payload), (RowType) payload.getLogicalType());
+        format.decoder(context, payload);
     MnsPlan.Rows rows = new MnsPlan.Rows(decoder, metadata, watermarks, limit);
     return SourceProvider.of(
         new MnsSource(

@@ -14,7 +14,7 @@ import org.apache.flink.util.InstantiationUtil;
 import org.apache.flink.util.UserCodeClassLoader;
 
 /** Decodes with one of Flink's formats. */
-public record FormatDecoder(DeserializationSchema<RowData> format, RowType columns)
+record FormatDecoder(DeserializationSchema<RowData> format, RowType columns)
     implements PayloadDecoder.Factory {
   @Override
   public PayloadDecoder open(SourceReaderContext context) {

@@ -1,5 +1,6 @@
 package dev.inlet.sources.payload;
 
+import java.util.function.Predicate;
 import static java.util.stream.Collectors.joining;
 
 import dev.inlet.errors.Causes;
@@ -18,22 +19,41 @@ import org.apache.flink.table.factories.DeserializationFormatFactory;
 import org.apache.flink.table.factories.DynamicTableFactory;
 import org.apache.flink.table.factories.FactoryUtil;
 
-/** Finds Flink's formats. A format's options are those prefixed with its name and a dot. */
+/** Finds formats: our own for JSON, else Flink's. A format's options are those prefixed with its name and a dot. */
 public final class Formats {
   /** The option that names the format. */
   private static final String FORMAT = "format";
 
   private Formats() {}
 
-  public static DecodingFormat<DeserializationSchema<RowData>> find(
+  public static PayloadFormat find(
       String format, SourceOptions options, DynamicTableFactory.Context context) {
-    return check(format, options, context.getClassLoader())
-        .createDecodingFormat(context, Configuration.fromMap(options.withPrefix(format + ".")));
+    Map<String, String> given = options.withPrefix(format + ".");
+    if (format.equals(JsonFormat.NAME)) {
+      return new JsonFormat(jsonRules(given));
+    }
+    return new FlinkFormat(
+        flinkFactory(format, given, context.getClassLoader())
+            .createDecodingFormat(context, Configuration.fromMap(given)));
   }
 
-  /** Checks that the format exists and takes its options, and returns its factory. */
-  public static DeserializationFormatFactory check(
-      String format, SourceOptions options, ClassLoader classLoader) {
+  /** Checks that the format exists and takes its options. */
+  public static void check(String format, SourceOptions options, ClassLoader classLoader) {
+    Map<String, String> given = options.withPrefix(format + ".");
+    if (format.equals(JsonFormat.NAME)) {
+      jsonRules(given);
+    } else {
+      flinkFactory(format, given, classLoader);
+    }
+  }
+
+  private static JsonRules jsonRules(Map<String, String> given) {
+    checkKeys(JsonFormat.NAME, given, JsonRules.OPTIONS::contains, JsonRules.OPTIONS);
+    return JsonRules.of(given);
+  }
+
+  private static DeserializationFormatFactory flinkFactory(
+      String format, Map<String, String> given, ClassLoader classLoader) {
     DeserializationFormatFactory factory;
     try {
       factory =
@@ -51,22 +71,30 @@ public final class Formats {
           "There is no format '" + format + "' for messages.",
           "Use one of " + known + ", or add the format's jar.");
     }
-    Map<String, String> given = options.withPrefix(format + ".");
     Set<String> known = new TreeSet<>();
     Stream.of(factory.requiredOptions(), factory.optionalOptions())
         .flatMap(Set::stream)
         .forEach(option -> known.add(option.key()));
+    checkKeys(
+        format,
+        given,
+        key -> known.stream().anyMatch(name -> key.equals(name) || key.startsWith(name + ".")),
+        known);
+    FactoryUtil.validateFactoryOptions(factory, Configuration.fromMap(given));
+    return factory;
+  }
+
+  private static void checkKeys(
+      String format, Map<String, String> given, Predicate<String> isKnown, Set<String> known) {
     for (String key : given.keySet()) {
-      if (known.stream().noneMatch(name -> key.equals(name) || key.startsWith(name + "."))) {
+      if (!isKnown.test(key)) {
         throw new InvalidOptionException(
             format + "." + key,
             "The format " + format + " has no option '" + key + "'.",
             "Its options, which format_options takes without a prefix, are "
-                + String.join(", ", known)
+                + String.join(", ", new TreeSet<>(known))
                 + ".");
       }
     }
-    FactoryUtil.validateFactoryOptions(factory, Configuration.fromMap(given));
-    return factory;
   }
 }

@@ -1,0 +1,37 @@
+package dev.inlet.sources.payload;
+
+import org.apache.pulsar.client.api.schema.Field;
+import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import org.apache.avro.AvroRuntimeException;
+import org.apache.avro.Schema;
+import org.apache.avro.io.EncoderFactory;
+import org.apache.avro.util.internal.Accessor;
+import org.apache.flink.table.types.logical.LogicalType;
+
+/** Turns a field's default into a column's value, by encoding it and reading it like a message. */
+final class AvroDefaults {
+  private AvroDefaults() {}
+
+  /** Returns NULL if there is no default, or it is no value of the field's type. */
+  static @Nullable Object of(Schema.@Nullable Field field, LogicalType type) {
+    JsonNode value = field == null ? null : Accessor.defaultValue(field);
+    if (field == null || value == null || value.isNull()) {
+      return null;
+    }
+    // Avro wants the default to be of a union's first member, but Pulsar's clients put null there.
+    for (Schema member : AvroTypes.members(field.schema())) {
+      try {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        Accessor.encode(EncoderFactory.get().directBinaryEncoder(bytes, null), member, value);
+        return AvroReaders.decoder(new AvroPair(member, field.schema()), type)
+            .decode(bytes.toByteArray(), 0, bytes.size());
+      } catch (IOException | AvroRuntimeException e) {
+        // It may be a value of the next member.
+      }
+    }
+    return null;
+  }
+}

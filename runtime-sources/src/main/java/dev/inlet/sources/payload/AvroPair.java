@@ -1,0 +1,80 @@
+package dev.inlet.sources.payload;
+
+import org.apache.pulsar.client.api.schema.Field;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.concurrent.TimeUnit;
+import org.apache.avro.Schema;
+
+/** One place in a message, as its writer's schema and the planned schema each describe it. */
+record AvroPair(Schema writer, Schema planned) {
+  /** Returns the only member, beside null, of an optional value's union. */
+  static Schema withoutNull(Schema schema) {
+    List<Schema> members = AvroTypes.members(schema);
+    return members.size() == 1 ? members.get(0) : schema;
+  }
+
+  AvroPair withoutNull() {
+    return new AvroPair(withoutNull(writer), withoutNull(planned));
+  }
+
+  static List<Schema.Field> fieldsOf(Schema schema) {
+    return schema.getType() == Schema.Type.RECORD ? schema.getFields() : List.of();
+  }
+
+  Schema.@Nullable Field plannedField(String name) {
+    return fieldOf(planned, name);
+  }
+
+  /** Finds the writer's field for a column: by its name, or else by a name that it once had. */
+  Schema.@Nullable Field writtenField(String name) {
+    Schema.Field written = fieldOf(writer, name);
+    Schema.Field wanted = plannedField(name);
+    if (written != null || wanted == null) {
+      return written;
+    }
+    // A later writer's aliases count too, so that a renaming does not empty the column.
+    return fieldsOf(writer).stream()
+        .filter(field -> plannedField(field.name()) == null)
+        .filter(field -> wanted.aliases().contains(field.name()) || field.aliases().contains(name))
+        .findFirst()
+        .orElse(null);
+  }
+
+  private static Schema.@Nullable Field fieldOf(Schema schema, String name) {
+    return schema.getType() == Schema.Type.RECORD ? schema.getField(name) : null;
+  }
+
+  /** Steps into a field. Where only one schema has it, that one stands for both. */
+  @Nullable AvroPair field(String name) {
+    Schema.Field written = writtenField(name);
+    Schema.Field wanted = plannedField(name);
+    return either(written == null ? null : written.schema(), wanted == null ? null : wanted.schema());
+  }
+
+  /** Steps into an array's elements or a map's values. */
+  @Nullable AvroPair element() {
+    return either(elementOf(writer), elementOf(planned));
+  }
+
+  private static @Nullable Schema elementOf(Schema schema) {
+    return switch (schema.getType()) {
+      case ARRAY -> schema.getElementType();
+      case MAP -> schema.getValueType();
+      default -> null;
+    };
+  }
+
+  private static @Nullable AvroPair either(@Nullable Schema writer, @Nullable Schema planned) {
+    if (writer == null) {
+      return planned == null ? null : new AvroPair(planned, planned);
+    }
+    return new AvroPair(writer, planned == null ? writer : planned);
+  }
+
+  /** Returns the unit of a date, time or timestamp. The writer knows best. */
+  @Nullable TimeUnit unit() {
+    TimeUnit written = AvroTypes.unit(writer);
+    return written != null ? written : AvroTypes.unit(planned);
+  }
+}

@@ -1,0 +1,113 @@
+package dev.inlet.sources.payload;
+
+import org.apache.flink.table.api.DataTypes;
+import java.util.stream.IntStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.apache.avro.LogicalTypes;
+import org.apache.avro.Schema;
+import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.logical.DecimalType;
+
+/** Gives an Avro schema its SQL type. */
+final class AvroTypes {
+  private final TypeBudget budget = new TypeBudget();
+
+  private AvroTypes() {}
+
+  static DataType of(Schema schema) {
+    return new AvroTypes().type(schema);
+  }
+
+  /** Returns a union's members other than null. Any other schema is its own one member. */
+  static List<Schema> members(Schema schema) {
+    return schema.isUnion()
+        ? schema.getTypes().stream().filter(member -> member.getType() != Schema.Type.NULL).toList()
+        : List.of(schema);
+  }
+
+  static @Nullable TimeUnit unit(Schema schema) {
+    return switch (logicalName(schema)) {
+      case "date" -> TimeUnit.DAYS;
+      case "time-millis", "timestamp-millis", "local-timestamp-millis" -> TimeUnit.MILLISECONDS;
+      case "time-micros", "timestamp-micros", "local-timestamp-micros" -> TimeUnit.MICROSECONDS;
+      case "timestamp-nanos", "local-timestamp-nanos" -> TimeUnit.NANOSECONDS;
+      default -> null;
+    };
+  }
+
+  private static String logicalName(Schema schema) {
+    return Objects.requireNonNullElse(schema.getProp("logicalType"), "");
+  }
+
+  private DataType type(Schema schema) {
+    return switch (schema.getType()) {
+      case BOOLEAN -> DataTypes.BOOLEAN();
+      case INT ->
+          switch (logicalName(schema)) {
+            case "date" -> DataTypes.DATE();
+            case "time-millis" -> DataTypes.TIME(3);
+            default -> DataTypes.INT();
+          };
+      case LONG ->
+          switch (logicalName(schema)) {
+            case "timestamp-millis" -> DataTypes.TIMESTAMP_LTZ(3);
+            case "timestamp-micros" -> DataTypes.TIMESTAMP_LTZ(6);
+            case "timestamp-nanos" -> DataTypes.TIMESTAMP_LTZ(9);
+            case "local-timestamp-millis" -> DataTypes.TIMESTAMP(3);
+            case "local-timestamp-micros" -> DataTypes.TIMESTAMP(6);
+            case "local-timestamp-nanos" -> DataTypes.TIMESTAMP(9);
+            // Also time-micros, of which Flink's TIME would keep only the milliseconds.
+            default -> DataTypes.BIGINT();
+          };
+      case FLOAT -> DataTypes.FLOAT();
+      case DOUBLE -> DataTypes.DOUBLE();
+      // A column can't be of the type NULL.
+      case STRING, ENUM, NULL -> DataTypes.STRING();
+      case BYTES, FIXED -> binary(schema);
+      case ARRAY -> DataTypes.ARRAY(type(schema.getElementType()));
+      case MAP -> DataTypes.MAP(DataTypes.STRING(), type(schema.getValueType()));
+      case RECORD -> row(schema);
+      case UNION -> union(members(schema));
+    };
+  }
+
+  private static DataType binary(Schema schema) {
+    if (!(schema.getLogicalType() instanceof LogicalTypes.Decimal decimal)) {
+      return DataTypes.BYTES();
+    }
+    return decimal.getPrecision() <= DecimalType.MAX_PRECISION
+        ? DataTypes.DECIMAL(decimal.getPrecision(), decimal.getScale())
+        : DataTypes.STRING();
+  }
+
+  private DataType row(Schema record) {
+    budget.enter(record.getFullName(), record.getFields().size());
+    List<DataTypes.Field> fields =
+        record.getFields().stream()
+            .map(field -> DataTypes.FIELD(field.name(), type(field.schema())))
+            .toList();
+    budget.leave();
+    return DataTypes.ROW(fields);
+  }
+
+  private DataType union(List<Schema> members) {
+    List<DataType> types = members.stream().map(this::type).toList();
+    if (types.size() <= 1) {
+      return types.isEmpty() ? DataTypes.STRING() : types.get(0);
+    }
+    if (Set.copyOf(types).equals(Set.of(DataTypes.INT(), DataTypes.BIGINT()))) {
+      return DataTypes.BIGINT();
+    }
+    if (Set.copyOf(types).equals(Set.of(DataTypes.FLOAT(), DataTypes.DOUBLE()))) {
+      return DataTypes.DOUBLE();
+    }
+    return DataTypes.ROW(
+        IntStream.range(0, types.size())
+            .mapToObj(i -> DataTypes.FIELD("member" + i, types.get(i)))
+            .toList());
+  }
+}

@@ -1,0 +1,47 @@
+package dev.inlet.sources.payload;
+
+import org.apache.flink.table.types.logical.LogicalType;
+import java.io.IOException;
+
+/** A payload is malformed, or holds a value that does not fit its column. It names the field. */
+public final class BadValueException extends IOException {
+  private static final long serialVersionUID = 1L;
+  private static final int MAX_SHOWN = 60;
+
+  private final String path;
+  private final String problem;
+
+  /** Takes the problem as a clause, which will follow the field's name and a colon. */
+  public BadValueException(String problem) {
+    this("", problem);
+  }
+
+  private BadValueException(String path, String problem) {
+    super(path.isEmpty() ? problem + "." : "field " + path + ": " + problem + ".");
+    this.path = path;
+    this.problem = problem;
+  }
+
+  static BadValueException misfit(String value, LogicalType type) {
+    return new BadValueException(shortened(value) + " does not fit " + type.copy(true));
+  }
+
+  public static BadValueException noValue() {
+    return new BadValueException("it is NOT NULL, but has no value");
+  }
+
+  static String shortened(String value) {
+    return value.length() <= MAX_SHOWN ? value : value.substring(0, MAX_SHOWN) + "...";
+  }
+
+  /** Returns this failure as seen from the row that has the field. */
+  public BadValueException inField(String name) {
+    boolean joined = path.isEmpty() || path.startsWith("[");
+    return new BadValueException(name + (joined ? "" : ".") + path, problem);
+  }
+
+  /** Returns this failure as seen from an array, whose elements count from 1, or a map. */
+  BadValueException inElement(Object key) {
+    return inField("[" + shortened(key.toString()) + "]");
+  }
+}

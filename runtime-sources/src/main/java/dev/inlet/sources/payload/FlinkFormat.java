@@ -1,0 +1,28 @@
+package dev.inlet.sources.payload;
+
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.api.common.serialization.DeserializationSchema;
+import org.apache.flink.table.connector.ChangelogMode;
+import org.apache.flink.table.connector.format.DecodingFormat;
+import org.apache.flink.table.connector.source.DynamicTableSource;
+import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.logical.RowType;
+
+/** One of Flink's formats. */
+record FlinkFormat(DecodingFormat<DeserializationSchema<RowData>> format) implements PayloadFormat {
+  @Override
+  public ChangelogMode changelogMode() {
+    return format.getChangelogMode();
+  }
+
+  @Override
+  public boolean skipsFields() {
+    return false;
+  }
+
+  @Override
+  public PayloadDecoder.Factory decoder(DynamicTableSource.Context context, DataType columns) {
+    return new FormatDecoder(
+        format.createRuntimeDecoder(context, columns), (RowType) columns.getLogicalType());
+  }
+}

@@ -1,0 +1,47 @@
+package dev.inlet.sources.payload;
+
+import java.util.List;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.types.logical.RowType;
+
+/** The format {@code json}: a payload is an object, or an array of objects that are a row each. */
+final class JsonDecoder implements PayloadDecoder {
+  private final JsonInput in = new JsonInput();
+  private final JsonReader row;
+  private final boolean ignoreErrors;
+
+  JsonDecoder(RowType columns, JsonRules rules) {
+    JsonReader strict = new JsonReaders(rules).row(columns, null);
+    ignoreErrors = rules.ignoreErrors();
+    row = ignoreErrors ? JsonReaders.orNull(strict) : strict;
+  }
+
+  @Override
+  public void decode(byte[] data, int start, int length, List<RowData> rows)
+      throws BadValueException {
+    int first = rows.size();
+    in.reset(data, start, length);
+    in.skipByteOrderMark();
+    try {
+      if (in.take('[')) {
+        for (boolean more = !in.take(']'); more; more = in.hasMore(']')) {
+          readRow(rows);
+        }
+      } else {
+        readRow(rows);
+      }
+      in.expectEnd();
+    } catch (BadValueException e) {
+      rows.subList(first, rows.size()).clear();
+      if (!ignoreErrors) {
+        throw e;
+      }
+    }
+  }
+
+  private void readRow(List<RowData> rows) throws BadValueException {
+    if (row.read(in) instanceof RowData read) {
+      rows.add(read);
+    }
+  }
+}

@@ -1,0 +1,37 @@
+package dev.inlet.sources.payload;
+
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.table.connector.ChangelogMode;
+import org.apache.flink.table.connector.source.DynamicTableSource;
+import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.logical.RowType;
+
+/** Stands in for Flink's format {@code json}, which wraps numbers and cuts fractions unasked. */
+record JsonFormat(JsonRules rules) implements PayloadFormat {
+  static final String NAME = "json";
+
+  @Override
+  public ChangelogMode changelogMode() {
+    return ChangelogMode.insertOnly();
+  }
+
+  @Override
+  public boolean skipsFields() {
+    return true;
+  }
+
+  @Override
+  public PayloadDecoder.Factory decoder(DynamicTableSource.Context context, DataType columns) {
+    Decoders decoders = new Decoders((RowType) columns.getLogicalType(), rules);
+    // A type that JSON can't hold is refused now, rather than by the running job.
+    JsonDecoder unused = new JsonDecoder(decoders.columns(), rules);
+    return decoders;
+  }
+
+  private record Decoders(RowType columns, JsonRules rules) implements PayloadDecoder.Factory {
+    @Override
+    public PayloadDecoder open(SourceReaderContext context) {
+      return new JsonDecoder(columns, rules);
+    }
+  }
+}

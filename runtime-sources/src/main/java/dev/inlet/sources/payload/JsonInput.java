@@ -1,0 +1,351 @@
+package dev.inlet.sources.payload;
+
+import java.util.Arrays;
+import java.math.BigDecimal;
+import org.apache.flink.table.types.logical.LogicalType;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.nio.ByteBuffer;
+
+/**
+ * Reads the tokens of RFC 8259 from a range of bytes. The last string or number stays in place as
+ * "the token", so that keys and skipped values cost no object.
+ */
+final class JsonInput {
+  static final int END = -1;
+  static final int MAX_DEPTH = 200;
+  private static final int MAX_NUMBER_LENGTH = 1000;
+  private static final int DIGITS_THAT_FIT_A_LONG = 18;
+  private static final byte[] BYTE_ORDER_MARK = {(byte) 0xef, (byte) 0xbb, (byte) 0xbf};
+
+  private byte[] data = new byte[0];
+  private int start;
+  private int end;
+  private int at;
+
+  private byte[] token = data;
+  private int tokenStart;
+  private int tokenEnd;
+  private boolean tokenIsLong;
+  private long tokenAsLong;
+  private byte[] unescaped = new byte[64];
+
+  void reset(byte[] data, int start, int length) {
+    this.data = data;
+    this.start = start;
+    end = start + length;
+    at = start;
+  }
+
+  void skipByteOrderMark() {
+    int length = BYTE_ORDER_MARK.length;
+    if (end - at >= length && Arrays.equals(data, at, at + length, BYTE_ORDER_MARK, 0, length)) {
+      at += length;
+    }
+  }
+
+  int position() {
+    return at;
+  }
+
+  void rewind(int position) {
+    at = position;
+  }
+
+  /** Returns the next byte that is not white space, without taking it. */
+  int peek() {
+    for (; at < end; at++) {
+      byte next = data[at];
+      if (next > ' ' || (next != ' ' && next != '\n' && next != '\r' && next != '\t')) {
+        return next & 0xff;
+      }
+    }
+    return END;
+  }
+
+  boolean atNumber() {
+    int next = peek();
+    return next == '-' || (next >= '0' && next <= '9');
+  }
+
+  boolean take(char expected) {
+    if (peek() != expected) {
+      return false;
+    }
+    at++;
+    return true;
+  }
+
+  /** Takes {@code true}, {@code false} or {@code null}, if that comes next. */
+  boolean take(String word) throws BadValueException {
+    if (peek() != word.charAt(0)) {
+      return false;
+    }
+    for (int i = 0; i < word.length(); i++, at++) {
+      if (at == end || data[at] != word.charAt(i)) {
+        throw malformed(word);
+      }
+    }
+    return true;
+  }
+
+  /** After an element, returns whether another follows, or else takes the closing bracket. */
+  boolean hasMore(char closing) throws BadValueException {
+    if (take(',')) {
+      return true;
+    }
+    if (!take(closing)) {
+      throw malformed("',' or '" + closing + "'");
+    }
+    return false;
+  }
+
+  void expectEnd() throws BadValueException {
+    if (peek() != END) {
+      throw malformed("the end of the message");
+    }
+  }
+
+  /** Makes a key the token, and takes its colon. */
+  void scanKey() throws BadValueException {
+    scanString();
+    if (!take(':')) {
+      throw malformed("':'");
+    }
+  }
+
+  void scanString() throws BadValueException {
+    if (!take('"')) {
+      throw malformed("a string in double quotes");
+    }
+    int from = at;
+    if (scanPlainText()) {
+      setToken(data, from, at++);
+    } else {
+      scanEscapedText(from);
+    }
+  }
+
+  /** Moves to the next quote or backslash, and returns whether it is a quote. */
+  private boolean scanPlainText() throws BadValueException {
+    int i = at;
+    while (i < end) {
+      byte next = data[i];
+      if (next == '"' || next == '\\') {
+        at = i;
+        return next == '"';
+      } else if (next >= ' ') {
+        i++;
+      } else if (next < 0) {
+        i += Utf8.sequenceLength(data, i, end);
+      } else {
+        break;
+      }
+    }
+    at = i;
+    throw malformed("a closing quote");
+  }
+
+  private void scanEscapedText(int first) throws BadValueException {
+    // No escape is shorter than the character that it stands for.
+    if (unescaped.length < end - first) {
+      unescaped = new byte[end - first];
+    }
+    ByteBuffer out = ByteBuffer.wrap(unescaped).put(data, first, at - first);
+    for (boolean closed = false; !closed; ) {
+      int character = escape();
+      if (character < 0x80) {
+        out.put((byte) character);
+      } else {
+        out.put(Character.toString(character).getBytes(UTF_8));
+      }
+      int from = at;
+      closed = scanPlainText();
+      out.put(data, from, at - from);
+    }
+    at++;
+    setToken(unescaped, 0, out.position());
+  }
+
+  private int escape() throws BadValueException {
+    if (!takeRaw('\\')) {
+      throw malformed("the second half of a surrogate pair");
+    }
+    int simple = at < end ? "\"\\/bfnrt".indexOf(data[at]) : -1;
+    if (simple >= 0) {
+      at++;
+      return "\"\\/\b\f\n\r\t".charAt(simple);
+    }
+    char first = codeUnit();
+    if (!Character.isSurrogate(first)) {
+      return first;
+    }
+    char second = takeRaw('\\') ? codeUnit() : 0;
+    if (!Character.isSurrogatePair(first, second)) {
+      throw malformed("both halves of a surrogate pair");
+    }
+    return Character.toCodePoint(first, second);
+  }
+
+  private char codeUnit() throws BadValueException {
+    if (!takeRaw('u')) {
+      throw malformed("an escape sequence");
+    }
+    int unit = 0;
+    for (int i = 0; i < 4; i++, at++) {
+      int digit = at < end ? Character.digit(data[at], 16) : -1;
+      if (digit < 0) {
+        throw malformed("a hexadecimal digit");
+      }
+      unit = unit * 16 + digit;
+    }
+    return (char) unit;
+  }
+
+  /** Makes the number at the position the token. */
+  void scanNumber() throws BadValueException {
+    int from = at;
+    boolean negative = takeRaw('-');
+    int firstDigit = at;
+    long magnitude = takeRaw('0') ? 0 : digits();
+    int wholeEnd = at;
+    if (takeRaw('.')) {
+      digits();
+    }
+    if (takeRaw('e') || takeRaw('E')) {
+      if (!takeRaw('+')) {
+        takeRaw('-');
+      }
+      digits();
+    }
+    if (at - from > MAX_NUMBER_LENGTH) {
+      throw new BadValueException("a number is longer than " + MAX_NUMBER_LENGTH + " characters");
+    }
+    setToken(data, from, at);
+    tokenIsLong = at == wholeEnd && at - firstDigit <= DIGITS_THAT_FIT_A_LONG;
+    tokenAsLong = negative ? -magnitude : magnitude;
+  }
+
+  /** Takes one digit or more. Their value means nothing if it overflows. */
+  private long digits() throws BadValueException {
+    int from = at;
+    long value = 0;
+    for (; at < end && data[at] >= '0' && data[at] <= '9'; at++) {
+      value = value * 10 + (data[at] - '0');
+    }
+    if (at == from) {
+      throw malformed("a digit");
+    }
+    return value;
+  }
+
+  private boolean takeRaw(char expected) {
+    boolean found = at < end && data[at] == expected;
+    if (found) {
+      at++;
+    }
+    return found;
+  }
+
+  /** Makes a number or a string the token, and returns whether it is a number or spells one. */
+  boolean scanNumberOrString() throws BadValueException {
+    if (peek() != '"') {
+      scanNumber();
+      return true;
+    }
+    scanString();
+    // Looked at first, because a timestamp's text comes this way and exceptions are slow.
+    for (int i = tokenStart; i < tokenEnd; i++) {
+      boolean sign = token[i] == '-' && (i == tokenStart || (token[i - 1] | ' ') == 'e');
+      if (!sign && "0123456789.eE+".indexOf(token[i]) < 0) {
+        return false;
+      }
+    }
+    tokenIsLong = false;
+    return tokenEnd > tokenStart && tokenEnd - tokenStart <= MAX_NUMBER_LENGTH;
+  }
+
+  /** Checks the next value's syntax, and makes its whole text the token. */
+  void scanValue() throws BadValueException {
+    peek();
+    int from = at;
+    skip(0);
+    setToken(data, from, at);
+  }
+
+  private void skip(int depth) throws BadValueException {
+    if (depth > MAX_DEPTH) {
+      throw new BadValueException("the JSON is nested more than " + MAX_DEPTH + " deep");
+    }
+    if (peek() == '"') {
+      scanString();
+    } else if (atNumber()) {
+      scanNumber();
+    } else if (take('{')) {
+      for (boolean more = !take('}'); more; more = hasMore('}')) {
+        scanKey();
+        skip(depth + 1);
+      }
+    } else if (take('[')) {
+      for (boolean more = !take(']'); more; more = hasMore(']')) {
+        skip(depth + 1);
+      }
+    } else if (!take("true") && !take("false") && !take("null")) {
+      throw malformed("a value");
+    }
+  }
+
+  private void setToken(byte[] array, int from, int to) {
+    token = array;
+    tokenStart = from;
+    tokenEnd = to;
+  }
+
+  /** Whether the number just scanned is {@link #tokenAsLong}. Longer integers are not. */
+  boolean tokenIsLong() {
+    return tokenIsLong;
+  }
+
+  long tokenAsLong() {
+    return tokenAsLong;
+  }
+
+  boolean tokenEquals(byte[] expected) {
+    return Arrays.equals(token, tokenStart, tokenEnd, expected, 0, expected.length);
+  }
+
+  /** Returns a view that the next scan spoils. */
+  ByteBuffer tokenView() {
+    return ByteBuffer.wrap(token, tokenStart, tokenEnd - tokenStart);
+  }
+
+  byte[] tokenBytes() {
+    return Arrays.copyOfRange(token, tokenStart, tokenEnd);
+  }
+
+  String tokenText() {
+    return new String(token, tokenStart, tokenEnd - tokenStart, UTF_8);
+  }
+
+  BigDecimal tokenAsDecimal(LogicalType column) throws BadValueException {
+    try {
+      return tokenIsLong ? BigDecimal.valueOf(tokenAsLong) : new BigDecimal(tokenText());
+    } catch (NumberFormatException e) {
+      throw tokenMisfit(column);
+    }
+  }
+
+  BadValueException tokenMisfit(LogicalType column) {
+    return BadValueException.misfit("\"" + tokenText() + "\"", column);
+  }
+
+  /** Returns the failure for a next value of the wrong kind. */
+  BadValueException misfit(LogicalType column) throws BadValueException {
+    scanValue();
+    return BadValueException.misfit(tokenText(), column);
+  }
+
+  BadValueException malformed(String expected) {
+    String place = at == end ? "its end" : "byte " + (at - start + 1);
+    return new BadValueException("the JSON is malformed at " + place + ": expected " + expected);
+  }
+}

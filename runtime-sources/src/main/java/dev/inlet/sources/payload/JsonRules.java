@@ -1,0 +1,70 @@
+package dev.inlet.sources.payload;
+
+import dev.inlet.sources.InvalidOptionException;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.io.Serializable;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * What the options of the format {@code json} ask for.
+ *
+ * @param ignoreErrors whether a value that does not fit becomes NULL, and a bad message no row
+ * @param failOnMissing whether every column needs its key
+ * @param separators the characters that may stand between a timestamp's date and its time
+ * @param epochUnit the unit of a timestamp that is a number, if it was stated
+ */
+record JsonRules(
+    boolean ignoreErrors, boolean failOnMissing, String separators, @Nullable TimeUnit epochUnit)
+    implements Serializable {
+  static final String IGNORE_ERRORS = "ignore-parse-errors";
+  static final String FAIL_ON_MISSING = "fail-on-missing-field";
+  static final String STANDARD = "timestamp-format.standard";
+  static final String EPOCH_UNIT = "timestamp-format.epoch-unit";
+  static final Set<String> OPTIONS = Set.of(IGNORE_ERRORS, FAIL_ON_MISSING, STANDARD, EPOCH_UNIT);
+  static final JsonRules DEFAULT = of(Map.of());
+
+  static JsonRules of(Map<String, String> options) {
+    Map<String, Boolean> flags = Map.of("true", true, "false", false);
+    Map<String, TimeUnit> units =
+        Map.of(
+            "seconds", TimeUnit.SECONDS,
+            "milliseconds", TimeUnit.MILLISECONDS,
+            "microseconds", TimeUnit.MICROSECONDS,
+            "nanoseconds", TimeUnit.NANOSECONDS);
+    JsonRules rules =
+        new JsonRules(
+            choice(options, IGNORE_ERRORS, flags).orElse(false),
+            choice(options, FAIL_ON_MISSING, flags).orElse(false),
+            choice(options, STANDARD, Map.of("SQL", " ", "ISO-8601", "T")).orElse(" T"),
+            choice(options, EPOCH_UNIT, units).orElse(null));
+    if (rules.ignoreErrors && rules.failOnMissing) {
+      throw new InvalidOptionException(
+          "json." + IGNORE_ERRORS,
+          IGNORE_ERRORS + " and " + FAIL_ON_MISSING + " can't both be true.",
+          "Keep one of them.");
+    }
+    return rules;
+  }
+
+  private static <T> Optional<T> choice(
+      Map<String, String> options, String key, Map<String, T> choices) {
+    String given = options.get(key);
+    if (given == null) {
+      return Optional.empty();
+    }
+    Map<String, T> anyCase = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    anyCase.putAll(choices);
+    T chosen = anyCase.get(given.strip());
+    if (chosen == null) {
+      throw new InvalidOptionException(
+          "json." + key,
+          key + " can't be '" + given + "'.",
+          "Use one of " + String.join(", ", anyCase.keySet()) + ".");
+    }
+    return Optional.of(chosen);
+  }
+}

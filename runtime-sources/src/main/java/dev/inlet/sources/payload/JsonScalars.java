@@ -1,0 +1,94 @@
+package dev.inlet.sources.payload;
+
+import java.util.Locale;
+import java.util.Set;
+import org.apache.flink.table.data.StringData;
+import java.util.Base64;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.FloatType;
+
+/** Reads JSON values as numbers, booleans, text and bytes. */
+final class JsonScalars {
+  private static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
+
+  private JsonScalars() {}
+
+  static Object exactNumber(JsonInput in, LogicalType type) throws BadValueException {
+    if (!scanScalar(in, type)) {
+      throw in.tokenMisfit(type);
+    }
+    return in.tokenIsLong()
+        ? Fit.integer(in.tokenAsLong(), type)
+        : Fit.decimal(in.tokenAsDecimal(type), type);
+  }
+
+  static Object floatingNumber(JsonInput in, LogicalType type) throws BadValueException {
+    boolean finite = scanScalar(in, type);
+    if (finite && in.tokenIsLong() && in.tokenAsLong() != 0) {
+      return Fit.integer(in.tokenAsLong(), type);
+    }
+    String text = in.tokenText();
+    if (!finite && !NOT_FINITE.contains(text)) {
+      throw in.tokenMisfit(type);
+    }
+    try {
+      double value = type instanceof FloatType ? Float.parseFloat(text) : Double.parseDouble(text);
+      if (finite && Double.isInfinite(value)) {
+        throw BadValueException.misfit(text, type);
+      }
+      return Fit.floating(value, type);
+    } catch (NumberFormatException e) {
+      throw in.tokenMisfit(type);
+    }
+  }
+
+  /** Scans a number or a string, and returns whether it looks like a number. */
+  static boolean scanScalar(JsonInput in, LogicalType type) throws BadValueException {
+    if (!in.atNumber() && in.peek() != '"') {
+      throw in.misfit(type);
+    }
+    return in.scanNumberOrString();
+  }
+
+  static Object bool(JsonInput in, LogicalType type) throws BadValueException {
+    if (in.take("true")) {
+      return true;
+    }
+    if (in.take("false")) {
+      return false;
+    }
+    return switch (string(in, type).toLowerCase(Locale.ROOT)) {
+      case "true" -> true;
+      case "false" -> false;
+      default -> throw in.tokenMisfit(type);
+    };
+  }
+
+  /** Any value that is not a string gives its JSON text, which loses nothing. */
+  static Object text(JsonInput in, LogicalType type) throws BadValueException {
+    if (in.peek() == '"') {
+      in.scanString();
+    } else {
+      in.scanValue();
+    }
+    byte[] bytes = in.tokenBytes();
+    return Fit.text(StringData.fromBytes(bytes), bytes.length, type);
+  }
+
+  static Object base64(JsonInput in, LogicalType type) throws BadValueException {
+    try {
+      byte[] bytes = Base64.getDecoder().decode(string(in, type));
+      return Fit.bytes(bytes, 0, bytes.length, type);
+    } catch (IllegalArgumentException e) {
+      throw new BadValueException("the text is not base64, which " + type.copy(true) + " needs");
+    }
+  }
+
+  private static String string(JsonInput in, LogicalType type) throws BadValueException {
+    if (in.peek() != '"') {
+      throw in.misfit(type);
+    }
+    in.scanString();
+    return in.tokenText();
+  }
+}

@@ -1,0 +1,162 @@
+package dev.inlet.sources.payload;
+
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.util.concurrent.TimeUnit;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
+import org.apache.flink.table.types.logical.IntType;
+import org.apache.flink.table.types.logical.DateType;
+import org.apache.flink.table.types.logical.TimeType;
+import org.apache.flink.table.types.logical.TimestampType;
+import org.apache.flink.table.types.logical.LocalZonedTimestampType;
+
+/** Reads JSON values as dates, times and timestamps. */
+final class JsonTimes implements JsonReader {
+  /** Numbers in this range are a date before March 1973 as milliseconds, and after it as seconds. */
+  private static final long DOUBTFUL_FROM = 100_000_000L;
+
+  private static final long DOUBTFUL_UNTIL = 100_000_000_000L;
+  private static final int MAX_DIGITS = 30;
+  private static final int NANO_DIGITS = 9;
+  private static final int DATE_LENGTH = "2000-01-01".length();
+  private static final int MAX_PARTS = 7;
+
+  private final LogicalType type;
+  private final JsonRules rules;
+  private final boolean hasSchema;
+  private final @Nullable TimeUnit unit;
+
+  /** Takes the unit that the topic's schema gives to numbers, if it gives one. */
+  JsonTimes(LogicalType type, JsonRules rules, @Nullable TimeUnit schemaUnit) {
+    this.type = type;
+    this.rules = rules;
+    hasSchema = schemaUnit != null;
+    unit = hasSchema ? schemaUnit : rules.epochUnit();
+  }
+
+  @Override
+  public Object read(JsonInput in) throws BadValueException {
+    int start = in.position();
+    try {
+      if (in.peek() == '[') {
+        return fromParts(in);
+      }
+      return JsonScalars.scanScalar(in, type) ? fromNumber(in) : fromText(in.tokenText());
+    } catch (DateTimeException | ArithmeticException e) {
+      in.rewind(start);
+      throw in.misfit(type);
+    }
+  }
+
+  private Object fromNumber(JsonInput in) throws BadValueException {
+    BigDecimal number = in.tokenAsDecimal(type);
+    if (Math.abs((long) number.scale()) > MAX_DIGITS) {
+      throw in.tokenMisfit(type);
+    }
+    if (type.is(LogicalTypeFamily.TIMESTAMP)) {
+      return sinceEpoch(number);
+    }
+    // Without a schema, 20240131 could as well be a date's digits as a count of days.
+    if (!hasSchema || unit == null) {
+      throw BadValueException.misfit(number.toString(), type);
+    }
+    return type instanceof DateType
+        ? Fit.date(number.longValueExact(), type)
+        : Fit.time(number.longValueExact(), unit, type);
+  }
+
+  private Object sinceEpoch(BigDecimal number) throws BadValueException {
+    // Pulsar's Java client writes an Instant as seconds with nine decimals, whatever its schema says.
+    TimeUnit actual =
+        hasSchema && number.scale() == NANO_DIGITS
+            ? TimeUnit.SECONDS
+            : Objects.requireNonNullElse(unit, TimeUnit.MILLISECONDS);
+    if (unit == null) {
+      double millis = number.doubleValue();
+      if ((millis >= DOUBTFUL_FROM && millis < DOUBTFUL_UNTIL)
+          || !Fit.isInCalendar((long) (millis / 1000))) {
+        throw new BadValueException(
+            number
+                + " is not a likely time in milliseconds; state its unit with the format option '"
+                + JsonRules.EPOCH_UNIT
+                + "', such as 'seconds'");
+      }
+    }
+    if (number.scale() == 0) {
+      return Fit.timestamp(number.longValueExact(), actual, type);
+    }
+    BigDecimal seconds = number.multiply(BigDecimal.valueOf(actual.toNanos(1), NANO_DIGITS));
+    BigDecimal whole = seconds.setScale(0, RoundingMode.FLOOR);
+    long nanos = seconds.subtract(whole).movePointRight(NANO_DIGITS).longValue();
+    return Fit.timestamp(whole.longValueExact(), nanos, type);
+  }
+
+  private Object fromText(String text) throws BadValueException {
+    if (type instanceof DateType) {
+      return Fit.date(LocalDate.parse(text).toEpochDay(), type);
+    }
+    if (type instanceof TimeType) {
+      return Fit.time(LocalTime.parse(text).toNanoOfDay(), TimeUnit.NANOSECONDS, type);
+    }
+    if (text.length() <= DATE_LENGTH || " T".indexOf(text.charAt(DATE_LENGTH)) < 0) {
+      throw BadValueException.misfit("\"" + text + "\"", type);
+    }
+    if (rules.separators().indexOf(text.charAt(DATE_LENGTH)) < 0) {
+      throw refusal(text, "is not in the form that '" + JsonRules.STANDARD + "' names");
+    }
+    int zone = DATE_LENGTH + 1;
+    while (zone < text.length() && "Z+-".indexOf(text.charAt(zone)) < 0) {
+      zone++;
+    }
+    LocalDateTime local =
+        LocalDate.parse(text.substring(0, DATE_LENGTH))
+            .atTime(LocalTime.parse(text.substring(DATE_LENGTH + 1, zone)));
+    if (zone == text.length() && type instanceof LocalZonedTimestampType) {
+      throw refusal(text, "has no offset, so it is no instant; declare the column as TIMESTAMP");
+    }
+    return timestamp(local, zone == text.length() ? ZoneOffset.UTC : ZoneOffset.of(text.substring(zone)));
+  }
+
+  /** Jackson writes Java's local dates and times as arrays, such as {@code [2024,1,31]}. */
+  private Object fromParts(JsonInput in) throws BadValueException {
+    int[] parts = new int[MAX_PARTS];
+    int count = 0;
+    in.take('[');
+    for (boolean more = true; more; more = in.hasMore(']')) {
+      if (count == MAX_PARTS || !in.atNumber()) {
+        throw new DateTimeException("Not a part of a date");
+      }
+      parts[count++] = (Integer) JsonScalars.exactNumber(in, new IntType());
+    }
+    if (type instanceof DateType && count == 3) {
+      return Fit.date(LocalDate.of(parts[0], parts[1], parts[2]).toEpochDay(), type);
+    }
+    if (type instanceof TimeType && count >= 2 && count <= 4) {
+      LocalTime time = LocalTime.of(parts[0], parts[1], parts[2], parts[3]);
+      return Fit.time(time.toNanoOfDay(), TimeUnit.NANOSECONDS, type);
+    }
+    if (type instanceof TimestampType && count >= 5) {
+      return timestamp(
+          LocalDateTime.of(parts[0], parts[1], parts[2], parts[3], parts[4], parts[5], parts[6]),
+          ZoneOffset.UTC);
+    }
+    throw new DateTimeException("Not the parts of this type");
+  }
+
+  private Object timestamp(LocalDateTime local, ZoneOffset offset) throws BadValueException {
+    return Fit.timestamp(local.toEpochSecond(offset), local.toLocalTime().getNano(), type);
+  }
+
+  private static BadValueException refusal(String text, String why) {
+    return new BadValueException("\"" + BadValueException.shortened(text) + "\" " + why);
+  }
+}

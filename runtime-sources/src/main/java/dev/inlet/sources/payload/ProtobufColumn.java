@@ -1,0 +1,117 @@
+package dev.inlet.sources.payload;
+
+import java.util.ArrayList;
+import org.apache.flink.table.data.GenericMapData;
+import org.apache.flink.table.data.GenericRowData;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.WireFormat;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.table.types.logical.ArrayType;
+import org.apache.flink.table.types.logical.MapType;
+
+/** Gathers one column's value from a message, in which its field may occur any number of times. */
+final class ProtobufColumn {
+  private final FieldDescriptor field;
+  private final LogicalType type;
+
+  /** The type of one occurrence: the column's own, an element's, or the row of a map's entry. */
+  private final LogicalType itemType;
+
+  private final @Nullable ValueDecoder nested;
+  private final List<@Nullable Object> items = new ArrayList<>();
+
+  /** The occurrences of a single message, which Protobuf merges as if they were one. */
+  private @Nullable ByteArrayOutputStream pieces;
+
+  ProtobufColumn(FieldDescriptor field, FieldDescriptor planned, LogicalType type) {
+    this.field = field;
+    this.type = type;
+    if (field.isMapField() && type instanceof MapType map) {
+      itemType =
+          RowType.of(
+              new LogicalType[] {map.getKeyType(), map.getValueType()}, new String[] {"key", "value"});
+    } else {
+      itemType = field.isRepeated() && type instanceof ArrayType array ? array.getElementType() : type;
+    }
+    nested =
+        field.getType() == FieldDescriptor.Type.MESSAGE
+            ? ProtobufRowReader.decoder(
+                field.getMessageType(),
+                (planned.getType() == field.getType() ? planned : field).getMessageType(),
+                itemType)
+            : null;
+  }
+
+  void clear() {
+    items.clear();
+    pieces = null;
+  }
+
+  void read(CodedInputStream in, int wireType) throws IOException {
+    if (wireType == field.getLiteType().getWireType()) {
+      readOne(in);
+    } else if (field.isPackable() && wireType == WireFormat.WIRETYPE_LENGTH_DELIMITED) {
+      int outer = in.pushLimit(in.readRawVarint32());
+      while (in.getBytesUntilLimit() > 0) {
+        readOne(in);
+      }
+      in.popLimit(outer);
+    } else {
+      throw new BadValueException("it is not encoded as a Protobuf " + field.getType());
+    }
+  }
+
+  private void readOne(CodedInputStream in) throws IOException {
+    if (nested == null) {
+      items.add(ProtobufScalars.read(in, field, itemType));
+    } else if (field.isRepeated()) {
+      byte[] message = in.readByteArray();
+      items.add(nested.decode(message, 0, message.length));
+    } else {
+      pieces = pieces == null ? new ByteArrayOutputStream() : pieces;
+      pieces.writeBytes(in.readByteArray());
+    }
+  }
+
+  @Nullable Object value() throws BadValueException {
+    if (field.isRepeated()) {
+      return collection();
+    }
+    if (nested != null) {
+      return pieces == null ? Fit.absent(type) : nested.decode(pieces.toByteArray(), 0, pieces.size());
+    }
+    if (!items.isEmpty()) {
+      return items.get(items.size() - 1);
+    }
+    boolean unset =
+        field.getRealContainingOneof() != null
+            || (field.hasPresence()
+                && !field.hasDefaultValue()
+                && !field.getContainingType().getOptions().getMapEntry());
+    return unset ? Fit.absent(type) : ProtobufScalars.defaultOf(field, type);
+  }
+
+  private Object collection() throws BadValueException {
+    if (type instanceof ArrayType) {
+      return Containers.array(items, itemType);
+    }
+    if (!field.isMapField() || !(type instanceof MapType)) {
+      throw BadValueException.misfit("a repeated field", type);
+    }
+    Map<Object, @Nullable Object> entries = new LinkedHashMap<>();
+    for (Object item : items) {
+      GenericRowData entry = (GenericRowData) requireNonNull(item);
+      entries.put(entry.getField(0), entry.getField(1));
+    }
+    return new GenericMapData(entries);
+  }
+}

@@ -1,0 +1,130 @@
+package dev.inlet.sources.payload;
+
+import java.util.ArrayList;
+import org.apache.flink.table.data.GenericRowData;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.apache.flink.table.data.RowData;
+import static java.util.Objects.requireNonNull;
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.Descriptors.OneofDescriptor;
+import com.google.protobuf.WireFormat;
+import java.io.IOException;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.table.types.logical.IntType;
+import org.apache.flink.table.types.logical.BigIntType;
+
+/** Reads a Protobuf message as a row, and skips the fields of no column. */
+final class ProtobufRowReader implements ValueDecoder {
+  private static final RowType TIMESTAMP_PARTS =
+      RowType.of(
+          new LogicalType[] {new BigIntType(), new IntType()}, new String[] {"seconds", "nanos"});
+
+  private final RowType type;
+  private final @Nullable ProtobufColumn[] columns;
+  private final Map<Integer, Integer> columnByNumber = new HashMap<>();
+
+  /** For each member of a oneof, the columns of the other members, which it unsets. */
+  private final Map<Integer, List<ProtobufColumn>> rivalsByNumber = new HashMap<>();
+
+  static ValueDecoder decoder(Descriptor writer, Descriptor planned, LogicalType type) {
+    if (type instanceof RowType row) {
+      return new ProtobufRowReader(writer, planned, row);
+    }
+    if (writer.getFullName().equals(ProtobufTypes.TIMESTAMP)) {
+      ProtobufRowReader parts = new ProtobufRowReader(writer, writer, TIMESTAMP_PARTS);
+      return (data, start, length) -> {
+        RowData time = parts.decode(data, start, length);
+        return Fit.timestamp(time.getLong(0), time.getInt(1), type);
+      };
+    }
+    return (data, start, length) -> {
+      throw BadValueException.misfit("the Protobuf type " + writer.getName(), type);
+    };
+  }
+
+  /** Between versions of one type a field keeps its number; between types, only a name can match. */
+  static @Nullable FieldDescriptor writtenField(Descriptor writer, Descriptor planned, String name) {
+    FieldDescriptor wanted = planned.findFieldByName(name);
+    return wanted != null && writer.getFullName().equals(planned.getFullName())
+        ? writer.findFieldByNumber(wanted.getNumber())
+        : writer.findFieldByName(name);
+  }
+
+  private ProtobufRowReader(Descriptor writer, Descriptor planned, RowType type) {
+    this.type = type;
+    columns = new ProtobufColumn[type.getFieldCount()];
+    for (int i = 0; i < columns.length; i++) {
+      String name = type.getFieldNames().get(i);
+      FieldDescriptor written = writtenField(writer, planned, name);
+      FieldDescriptor wanted = planned.findFieldByName(name);
+      if (written != null) {
+        ProtobufColumn column =
+            new ProtobufColumn(written, wanted == null ? written : wanted, type.getTypeAt(i));
+        columns[i] = column;
+        columnByNumber.put(written.getNumber(), i);
+        noteRivals(written, column);
+      } else if (wanted != null) {
+        // Never fed, so it gives the planned field's default.
+        columns[i] = new ProtobufColumn(wanted, wanted, type.getTypeAt(i));
+      }
+    }
+  }
+
+  private void noteRivals(FieldDescriptor field, ProtobufColumn column) {
+    OneofDescriptor oneof = field.getRealContainingOneof();
+    for (FieldDescriptor rival : oneof == null ? List.<FieldDescriptor>of() : oneof.getFields()) {
+      if (rival.getNumber() != field.getNumber()) {
+        rivalsByNumber.computeIfAbsent(rival.getNumber(), number -> new ArrayList<>()).add(column);
+      }
+    }
+  }
+
+  @Override
+  public RowData decode(byte[] data, int start, int length) throws BadValueException {
+    for (ProtobufColumn column : columns) {
+      if (column != null) {
+        column.clear();
+      }
+    }
+    gather(CodedInputStream.newInstance(data, start, length));
+    GenericRowData row = new GenericRowData(columns.length);
+    for (int i = 0; i < columns.length; i++) {
+      ProtobufColumn column = columns[i];
+      try {
+        row.setField(i, column == null ? Fit.absent(type.getTypeAt(i)) : column.value());
+      } catch (BadValueException e) {
+        throw e.inField(type.getFieldNames().get(i));
+      }
+    }
+    return row;
+  }
+
+  private void gather(CodedInputStream in) throws BadValueException {
+    int index = -1;
+    try {
+      for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
+        int number = WireFormat.getTagFieldNumber(tag);
+        rivalsByNumber.getOrDefault(number, List.of()).forEach(ProtobufColumn::clear);
+        index = columnByNumber.getOrDefault(number, -1);
+        if (index >= 0) {
+          requireNonNull(columns[index]).read(in, WireFormat.getTagWireType(tag));
+        } else if (!in.skipField(tag)) {
+          throw new BadValueException("a Protobuf group ends that never began");
+        }
+        index = -1;
+      }
+    } catch (IOException e) {
+      BadValueException failure =
+          e instanceof BadValueException bad
+              ? bad
+              : new BadValueException("the Protobuf message is malformed or cut short");
+      throw index < 0 ? failure : failure.inField(type.getFieldNames().get(index));
+    }
+  }
+}

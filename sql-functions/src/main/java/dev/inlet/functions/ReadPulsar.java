@@ -166,16 +166,15 @@ final class ReadPulsar extends ReadFunction {
   @Override
   void check(ReadCall call, FlinkContext flink) {
     PulsarRules.validate(new SourceOptions(call.options()), flink.getTableConfig());
-    TableShape.check(call, flink);
+    PulsarShape.check(call, flink);
   }
 
   @Override
   CatalogTable table(ReadCall call, FlinkContext flink) {
     Map<String, String> options = call.options();
     options.put(PulsarOptions.TOPIC_SCHEMA.key(), topicSchema(new SourceOptions(options), flink));
-    Schema.Builder schema = Schema.newBuilder();
-    PulsarSchemas.columns(new SourceOptions(options))
-        .forEach(column -> schema.column(column.getName(), column.getDataType()));
+    options.putAll(PulsarShape.formatOptions(call));
+    Schema.Builder schema = PulsarShape.schema(call, new SourceOptions(options), flink);
     options.put(FactoryUtil.CONNECTOR.key(), PulsarOptions.CONNECTOR);
     return CatalogTable.newBuilder().schema(schema.build()).options(options).build();
   }

@@ -1,12 +1,15 @@
 package dev.inlet.sources.pulsar;
 
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import dev.inlet.sources.SourceOptions;
 import java.util.Arrays;
 import java.util.Optional;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.types.DataType;
 
 /** The columns that every Pulsar message has beside its payload. */
-public enum PulsarColumn {
+enum PulsarColumn {
   KEY("__key", DataTypes.STRING().notNull()),
   TOPIC("__topic", DataTypes.STRING().notNull()),
   MESSAGE_ID("__messageId", DataTypes.BYTES().notNull()),
@@ -28,7 +31,22 @@ public enum PulsarColumn {
     return Arrays.stream(values()).filter(column -> column.columnName.equals(name)).findFirst();
   }
 
-  DataTypes.Field field() {
-    return DataTypes.FIELD(columnName, type);
+  DataTypes.Field field(SourceOptions options) {
+    return DataTypes.FIELD(columnName, keepsNull(options) ? type.nullable() : type);
+  }
+
+  private boolean keepsNull(SourceOptions options) {
+    return (this == KEY || this == EVENT_TIME) && options.get(PulsarOptions.KEEP_NULLS);
+  }
+
+  /** Checks the type that a table's DDL gives this column. */
+  void check(DataType declared, SourceOptions options) {
+    if (!declared.getLogicalType().copy(true).equals(type.getLogicalType().copy(true))
+        || (keepsNull(options) && !declared.getLogicalType().isNullable())) {
+      throw new InletException(
+          ErrorCode.INVALID_ARGUMENT,
+          "The metadata column " + columnName + " can't be " + declared + ".",
+          "Declare it as " + field(options).getDataType() + ".");
+    }
   }
 }

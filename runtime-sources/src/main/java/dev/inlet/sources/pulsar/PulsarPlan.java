@@ -29,9 +29,10 @@ record PulsarPlan(
    * What the planner asked of the rows.
    *
    * @param produced the columns to compute
+   * @param payloads how the payload's columns are read
    * @param watermarks the declared watermark, if any
    */
-  record Rows(RowType produced, @Nullable WatermarkStrategy<RowData> watermarks)
+  record Rows(RowType produced, Payloads payloads, @Nullable WatermarkStrategy<RowData> watermarks)
       implements Serializable {}
 
   /**

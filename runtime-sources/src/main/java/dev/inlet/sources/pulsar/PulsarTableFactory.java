@@ -36,7 +36,7 @@ public final class PulsarTableFactory implements QueueFactory {
         .validateExcept(PulsarOptions.CLIENT_PREFIX, options.get(PulsarOptions.FORMAT) + ".");
     PulsarRules.validate(options, context.getConfiguration());
     RowType columns = (RowType) context.getPhysicalRowDataType().getLogicalType();
-    return new PulsarTableSource(options, columns, null);
+    return new PulsarTableSource(options, PayloadChoice.of(options, context), columns, null);
   }
 
   @Override

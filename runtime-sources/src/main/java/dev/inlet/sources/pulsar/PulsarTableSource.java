@@ -17,24 +17,26 @@ import org.jspecify.annotations.Nullable;
 final class PulsarTableSource
     implements ScanTableSource, SupportsProjectionPushDown, SupportsWatermarkPushDown {
   private final SourceOptions options;
+  private final PayloadChoice payloads;
   private RowType produced;
   private @Nullable WatermarkStrategy<RowData> watermarks;
 
   PulsarTableSource(
-      SourceOptions options, RowType produced, @Nullable WatermarkStrategy<RowData> watermarks) {
+      SourceOptions options, PayloadChoice payloads, RowType produced, @Nullable WatermarkStrategy<RowData> watermarks) {
     this.options = options;
+    this.payloads = payloads;
     this.produced = produced;
     this.watermarks = watermarks;
   }
 
   @Override
   public ChangelogMode getChangelogMode() {
-    return ChangelogMode.insertOnly();
+    return payloads.changelogMode();
   }
 
   @Override
   public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
-    return SourceProvider.of(PulsarSource.of(options, new PulsarPlan.Rows(produced, watermarks)));
+    return SourceProvider.of(PulsarSource.of(options, new PulsarPlan.Rows(produced, payloads.selecting(produced, context), watermarks)));
   }
 
   @Override
@@ -54,7 +56,7 @@ final class PulsarTableSource
 
   @Override
   public DynamicTableSource copy() {
-    return new PulsarTableSource(options, produced, watermarks);
+    return new PulsarTableSource(options, payloads, produced, watermarks);
   }
 
   @Override

@@ -16,6 +16,7 @@ import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.data.TimestampData;
 import org.apache.pulsar.common.api.proto.KeyValue;
+import org.apache.flink.table.types.logical.RowType;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a row from a message, computing only the columns that the query selected. */
@@ -23,46 +24,73 @@ final class RowMaker {
   private static final MapData NO_PROPERTIES = new GenericMapData(Map.of());
 
   private interface Cell {
-    @Nullable Object of(MessageCursor message);
+    @Nullable Object of(MessageCursor message, RowData payload);
   }
 
+  private final boolean keepNulls;
+  private final Payloads.Reader payloads;
   private final Cell[] cells;
+
+  /** Whether the query selects just what is decoded, so that those rows need no copying. */
+  private final boolean onlyPayload;
+
   private final Map<String, StringData> partitionNames = new HashMap<>();
 
   RowMaker(PulsarPlan plan, PulsarConnection connection, SourceReaderContext context) {
-    cells = plan.rows().produced().getFieldNames().stream().map(this::cell).toArray(Cell[]::new);
+    keepNulls = plan.options().get(PulsarOptions.KEEP_NULLS);
+    payloads = plan.rows().payloads().open(plan.options(), connection, context);
+    RowType decoded = plan.rows().payloads().columns();
+    List<String> selected = plan.rows().produced().getFieldNames();
+    cells = selected.stream().map(name -> cell(name, decoded)).toArray(Cell[]::new);
+    onlyPayload = selected.equals(decoded.getFieldNames());
   }
 
+  /** Adds the message's rows: one, unless a format gives none or several. */
   void make(MessageCursor message, List<RowData> rows) throws IOException {
-    GenericRowData row = new GenericRowData(cells.length);
-    for (int i = 0; i < cells.length; i++) {
-      row.setField(i, cells[i].of(message));
+    int first = rows.size();
+    payloads.read(message, rows);
+    for (int at = first; !onlyPayload && at < rows.size(); at++) {
+      RowData payload = rows.get(at);
+      GenericRowData row = new GenericRowData(payload.getRowKind(), cells.length);
+      for (int i = 0; i < cells.length; i++) {
+        row.setField(i, cells[i].of(message, payload));
+      }
+      rows.set(at, row);
     }
-    rows.add(row);
   }
 
-  private Cell cell(String name) {
-    return PulsarColumn.named(name).map(this::metadata).orElse(RowMaker::payload);
+  private Cell cell(String name, RowType decoded) {
+    return PulsarColumn.named(name).map(this::metadata).orElseGet(() -> payload(name, decoded));
+  }
+
+  private static Cell payload(String name, RowType decoded) {
+    int index = decoded.getFieldIndex(name);
+    RowData.FieldGetter getter = RowData.createFieldGetter(decoded.getTypeAt(index), index);
+    return (message, payload) -> getter.getFieldOrNull(payload);
   }
 
   private Cell metadata(PulsarColumn column) {
     return switch (column) {
-      case KEY -> message -> StringData.fromBytes(requireNonNullElse(message.key(), new byte[0]));
+      case KEY -> (message, payload) -> key(message);
       case TOPIC ->
-          message -> partitionNames.computeIfAbsent(message.partition(), StringData::fromString);
-      case MESSAGE_ID -> MessageCursor::id;
-      case PUBLISH_TIME -> message -> TimestampData.fromEpochMillis(message.publishTime());
-      case EVENT_TIME ->
-          message ->
-              TimestampData.fromEpochMillis(
-                  message.eventTime() == 0 ? message.publishTime() : message.eventTime());
-      case PROPERTIES -> RowMaker::properties;
+          (message, payload) -> partitionNames.computeIfAbsent(message.partition(), StringData::fromString);
+      case MESSAGE_ID -> (message, payload) -> message.id();
+      case PUBLISH_TIME -> (message, payload) -> TimestampData.fromEpochMillis(message.publishTime());
+      case EVENT_TIME -> (message, payload) -> eventTime(message);
+      case PROPERTIES -> (message, payload) -> properties(message);
     };
   }
 
-  private static byte[] payload(MessageCursor message) {
-    int start = message.payloadStart();
-    return Arrays.copyOfRange(message.data(), start, start + message.payloadLength());
+  private @Nullable StringData key(MessageCursor message) {
+    byte[] key = message.key();
+    return key == null && keepNulls ? null : StringData.fromBytes(requireNonNullElse(key, new byte[0]));
+  }
+
+  private @Nullable TimestampData eventTime(MessageCursor message) {
+    if (message.eventTime() != 0) {
+      return TimestampData.fromEpochMillis(message.eventTime());
+    }
+    return keepNulls ? null : TimestampData.fromEpochMillis(message.publishTime());
   }
 
   private static MapData properties(MessageCursor message) {

@@ -1,0 +1,74 @@
+package dev.inlet.sources.pulsar;
+
+import java.util.ArrayList;
+import org.apache.flink.table.api.DataTypes;
+import dev.inlet.sources.payload.Formats;
+import dev.inlet.sources.InvalidOptionException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.inlet.sources.payload.PayloadFormat;
+import dev.inlet.sources.SourceOptions;
+import org.apache.flink.table.connector.ChangelogMode;
+import org.apache.flink.table.connector.source.DynamicTableSource;
+import org.apache.flink.table.factories.DynamicTableFactory;
+import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.logical.LogicalTypeRoot;
+import org.apache.flink.table.types.logical.RowType;
+
+/**
+ * How a table's options and columns say that its payloads are read, before a query selects some.
+ *
+ * @param declared the table's payload columns
+ * @param format the format, if the table names one
+ * @param raw whether {@code value} takes the bytes
+ */
+record PayloadChoice(DataType declared, @Nullable PayloadFormat format, boolean raw) {
+  static PayloadChoice of(SourceOptions options, DynamicTableFactory.Context context) {
+    List<DataTypes.Field> payload = new ArrayList<>();
+    for (DataTypes.Field column : DataType.getFields(context.getPhysicalRowDataType())) {
+      PulsarColumn.named(column.getName())
+          .ifPresentOrElse(
+              metadata -> metadata.check(column.getDataType(), options), () -> payload.add(column));
+    }
+    DataType declared = DataTypes.ROW(payload).notNull();
+    String format = options.get(PulsarOptions.FORMAT);
+    if (options.has(PulsarOptions.FORMAT) || !options.withPrefix(format + ".").isEmpty()) {
+      return new PayloadChoice(declared, Formats.find(format, options, context), false);
+    }
+    boolean onlyBytes = payload.stream().allMatch(PayloadChoice::isRawValue);
+    if (options.get(PulsarOptions.ALLOW_DIFFERENT_SCHEMAS) && !onlyBytes) {
+      throw new InvalidOptionException(
+          PulsarOptions.ALLOW_DIFFERENT_SCHEMAS.key(),
+          "allowDifferentTopicSchemas ignores the topics' schemas, which these columns need.",
+          "Declare only `value` BYTES, or add 'format'.");
+    }
+    boolean schemaless = options.find(PulsarOptions.TOPIC_SCHEMA).orElse("").isEmpty();
+    return new PayloadChoice(declared, null, onlyBytes && schemaless);
+  }
+
+  private static boolean isRawValue(DataTypes.Field column) {
+    return column.getName().equals(TopicSchema.VALUE)
+        && column.getDataType().getLogicalType().is(LogicalTypeRoot.VARBINARY);
+  }
+
+  ChangelogMode changelogMode() {
+    return format == null ? ChangelogMode.insertOnly() : format.changelogMode();
+  }
+
+  Payloads selecting(RowType produced, DynamicTableSource.Context context) {
+    DataType decoded =
+        format != null && !format.skipsFields()
+            ? declared
+            : DataTypes.ROW(
+                    DataType.getFields(declared).stream()
+                        .filter(column -> produced.getFieldIndex(column.getName()) >= 0)
+                        .toList())
+                .notNull();
+    RowType columns = (RowType) decoded.getLogicalType();
+    if (format != null) {
+      return new Payloads.ByFormat(
+          columns, format.decoder(context, decoded), !changelogMode().equals(ChangelogMode.insertOnly()));
+    }
+    return raw ? new Payloads.Raw(columns) : new Payloads.BySchema(columns);
+  }
+}

@@ -1,0 +1,75 @@
+package dev.inlet.sources.pulsar;
+
+import java.util.Arrays;
+import org.apache.flink.table.data.GenericRowData;
+import java.util.List;
+import dev.inlet.sources.payload.PayloadDecoder;
+import org.apache.flink.table.data.RowData;
+import dev.inlet.sources.SourceOptions;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import java.io.IOException;
+import java.io.Serializable;
+import org.apache.flink.table.types.logical.RowType;
+
+/** How a table's payloads become columns: as they are, by a format, or by the topic's schema. */
+sealed interface Payloads extends Serializable {
+  /** Adds a message's rows, which have {@link #columns}. One instance serves one thread. */
+  interface Reader {
+    void read(MessageCursor message, List<RowData> rows) throws IOException;
+  }
+
+  /** Returns the columns that are decoded: the selected ones, or all if a format needs them. */
+  RowType columns();
+
+  Reader open(SourceOptions options, PulsarConnection connection, SourceReaderContext context);
+
+  /** The column {@code value} holds the bytes. */
+  record Raw(RowType columns) implements Payloads {
+    @Override
+    public Reader open(SourceOptions options, PulsarConnection connection, SourceReaderContext context) {
+      if (columns.getFieldCount() == 0) {
+        RowData nothing = new GenericRowData(0);
+        return (message, rows) -> rows.add(nothing);
+      }
+      boolean keepNulls = options.get(PulsarOptions.KEEP_NULLS);
+      return (message, rows) -> {
+        int start = message.payloadStart();
+        rows.add(
+            keepNulls && message.isNull()
+                ? SchemaDecoders.tombstone(columns)
+                : GenericRowData.of(
+                    (Object) Arrays.copyOfRange(message.data(), start, start + message.payloadLength())));
+      };
+    }
+  }
+
+  /**
+   * The user's schema and format apply, whatever the topic has.
+   *
+   * @param changelog whether the format gives changes, of which a tombstone is none
+   */
+  record ByFormat(RowType columns, PayloadDecoder.Factory format, boolean changelog) implements Payloads {
+    @Override
+    public Reader open(SourceOptions options, PulsarConnection connection, SourceReaderContext context) {
+      PayloadDecoder decoder = format.open(context);
+      boolean mayBeEmpty = options.get(PulsarOptions.FORMAT).equals("raw");
+      return (message, rows) -> {
+        if (!message.isNull() && (mayBeEmpty || message.payloadLength() > 0)) {
+          decoder.decode(message.data(), message.payloadStart(), message.payloadLength(), rows);
+        } else if (!changelog) {
+          rows.add(SchemaDecoders.tombstone(columns));
+        }
+      };
+    }
+  }
+
+  /** Each message's own version of the topic's schema applies. */
+  record BySchema(RowType columns) implements Payloads {
+    @Override
+    public Reader open(SourceOptions options, PulsarConnection connection, SourceReaderContext context) {
+      TopicSchema planned = options.find(PulsarOptions.TOPIC_SCHEMA).map(TopicSchema::parse).orElse(null);
+      WriterVersions versions = new WriterVersions(connection, planned, columns);
+      return (message, rows) -> rows.add(versions.decode(message));
+    }
+  }
+}

@@ -1,0 +1,76 @@
+package dev.inlet.functions;
+
+import java.util.ArrayList;
+import org.apache.flink.table.api.DataTypes;
+import dev.inlet.sources.InvalidOptionException;
+import java.util.List;
+import java.util.Map;
+import dev.inlet.sources.pulsar.PulsarOptions;
+import dev.inlet.sources.pulsar.PulsarSchemas;
+import dev.inlet.sources.SourceOptions;
+import org.apache.flink.table.api.Schema;
+import org.apache.flink.table.planner.calcite.FlinkContext;
+
+/** The columns of a {@code read_pulsar} call: metadata around the user's schema or the topic's. */
+final class PulsarShape {
+  private PulsarShape() {}
+
+  /** Checks what needs no connection. */
+  static void check(ReadCall call, FlinkContext flink) {
+    SourceOptions options = new SourceOptions(call.options());
+    if (call.has(TableShape.SCHEMA)) {
+      TableShape.schema(declaredColumns(call, options, flink), call, flink);
+      FormatOptions.check(
+          options.get(PulsarOptions.FORMAT), new SourceOptions(formatOptions(call)), flink);
+    } else if (options.has(PulsarOptions.FORMAT) || call.has(FormatOptions.ARGUMENT)) {
+      String argument =
+          options.has(PulsarOptions.FORMAT) ? PulsarOptions.FORMAT.key() : FormatOptions.ARGUMENT.name();
+      throw new InvalidOptionException(
+          argument,
+          argument + " needs schema, the columns to read into.",
+          "Add schema => 'id BIGINT, ...'. A topic that has its own schema needs neither.");
+    }
+  }
+
+  /** Returns the options that make the source read by a format: none, without a schema. */
+  static Map<String, String> formatOptions(ReadCall call) {
+    if (!call.has(TableShape.SCHEMA)) {
+      return Map.of();
+    }
+    String format = new SourceOptions(call.options()).get(PulsarOptions.FORMAT);
+    Map<String, String> options = FormatOptions.prefixed(format, call);
+    options.put(PulsarOptions.FORMAT.key(), format);
+    return options;
+  }
+
+  /** Takes options that hold the topics' schema. */
+  static Schema.Builder schema(ReadCall call, SourceOptions options, FlinkContext flink) {
+    if (!call.has(TableShape.SCHEMA)) {
+      return TableShape.schema(unresolved(PulsarSchemas.columns(options)), call, flink);
+    }
+    PulsarSchemas.requireSchemaless(options, TableShape.SCHEMA.name());
+    return TableShape.schema(declaredColumns(call, options, flink), call, flink);
+  }
+
+  private static List<Schema.UnresolvedColumn> declaredColumns(
+      ReadCall call, SourceOptions options, FlinkContext flink) {
+    List<Schema.UnresolvedColumn> columns = new ArrayList<>(unresolved(PulsarSchemas.metadata(options)));
+    List<Schema.UnresolvedColumn> payload = TableShape.columns(call, flink);
+    for (Schema.UnresolvedColumn column : payload) {
+      if (columns.stream().anyMatch(metadata -> metadata.getName().equals(column.getName()))) {
+        throw new InvalidOptionException(
+            TableShape.SCHEMA.name(),
+            "schema can't have a column " + column.getName() + ", the name of a metadata column.",
+            "Leave it out: every row has the metadata columns.");
+      }
+    }
+    columns.addAll(1, payload);
+    return columns;
+  }
+
+  private static List<Schema.UnresolvedColumn> unresolved(List<DataTypes.Field> fields) {
+    Schema.Builder schema = Schema.newBuilder();
+    fields.forEach(field -> schema.column(field.getName(), field.getDataType()));
+    return schema.build().getColumns();
+  }
+}

@@ -34,6 +34,13 @@
       <artifactId>pulsar-client-admin</artifactId>
       <version>${pulsar.version}</version>
       <scope>test</scope>
+      <exclusions>
+        <!-- It uses its own shaded copy, and this version would displace ours. -->
+        <exclusion>
+          <groupId>org.apache.avro</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>

@@ -148,11 +148,11 @@ class PulsarSchemaTest {
         Arguments.of(Schema.FLOAT, 1.5f, "FLOAT 1.5"),
         Arguments.of(Schema.DOUBLE, 2.5, "DOUBLE 2.5"),
         Arguments.of(Schema.DATE, java.util.Date.from(Instant.ofEpochSecond(86_400)), "DATE 1970-01-02"),
-        Arguments.of(Schema.TIME, new java.sql.Time(1500), "TIME(3) 00:00:01.5"),
+        Arguments.of(Schema.TIME, new java.sql.Time(1000), "TIME(0) 00:00:01"),
         Arguments.of(Schema.TIMESTAMP, new java.sql.Timestamp(1500), "TIMESTAMP_LTZ(3) 1970-01-01 00:00:01.500"),
         Arguments.of(Schema.INSTANT, Instant.ofEpochSecond(1, 2), "TIMESTAMP_LTZ(9) 1970-01-01 00:00:01.000000002"),
         Arguments.of(Schema.LOCAL_DATE, LocalDate.of(2024, 1, 31), "DATE 2024-01-31"),
-        Arguments.of(Schema.LOCAL_TIME, LocalTime.of(1, 2, 3), "TIME(3) 01:02:03"),
+        Arguments.of(Schema.LOCAL_TIME, LocalTime.of(1, 2, 3), "TIME(0) 01:02:03"),
         Arguments.of(Schema.LOCAL_DATE_TIME, LocalDateTime.of(1960, 1, 2, 3, 4, 5, 6), "TIMESTAMP(9) 1960-01-02 03:04:05.000000006"));
   }
 

@@ -26,5 +26,10 @@
       <artifactId>flink-clients</artifactId>
       <version>${flink.version}</version>
     </dependency>
+  <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-json</artifactId>
+      <version>${flink.version}</version>
+    </dependency>
   </dependencies>
 </project>

@@ -3,18 +3,16 @@ package dev.inlet.catalog;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
-import java.util.function.Supplier;
 import org.apache.paimon.table.FileStoreTable;
 
 /** A streaming table's files: everything that Inlet stores beside the Paimon table. */
 public final class StreamingTable {
   /** The Paimon option that marks a streaming table, and links it to its files. */
   static final String ID_OPTION = "inlet.table-id";
-
-  /** A sink with this option set to the table's id is the table's own refresh. */
-  static final String WRITER_OPTION = "inlet.writer";
 
   record Literals(Map<String, String> values) {}
 
@@ -23,13 +21,21 @@ public final class StreamingTable {
   private final TableName name;
   private final String id;
   private final Path folder;
-  private final Supplier<FileStoreTable> data;
+  private final Shelf shelf;
 
-  StreamingTable(TableName name, String id, Path folder, Supplier<FileStoreTable> data) {
+  StreamingTable(TableName name, String id, Path folder, Shelf shelf) {
     this.name = name;
     this.id = id;
     this.folder = folder;
-    this.data = data;
+    this.shelf = shelf;
+  }
+
+  /**
+   * Whether a Paimon table holds the rows, or the quarantine, of the streaming table with this id.
+   */
+  static boolean belongsTo(FileStoreTable table, String id) {
+    return id.equals(table.options().get(ID_OPTION))
+        || id.equals(table.options().get(Quarantine.OWNER_OPTION));
   }
 
   public TableName name() {
@@ -47,8 +53,23 @@ public final class StreamingTable {
             () -> Documents.failure("read", file, new NoSuchFileException("it is missing")));
   }
 
-  public void saveDefinition(TableDefinition definition) {
+  /** Stores a definition, after the secrets that it refers to. */
+  public void save(TableDefinition definition, Map<String, String> literalSecrets) {
+    Map<String, String> oldAndNew = new HashMap<>(literalSecrets());
+    oldAndNew.putAll(literalSecrets);
+    saveLiteralSecrets(oldAndNew);
     Documents.write(folder.resolve("definition.json"), definition);
+    saveLiteralSecrets(literalSecrets);
+  }
+
+  public TableLayout layout() {
+    return TableLayout.of(data());
+  }
+
+  public void apply(LayoutChange change) {
+    if (!change.isEmpty()) {
+      shelf.alter(name, change.steps());
+    }
   }
 
   /** Returns the secrets that were typed as literals, by their keys. */
@@ -58,8 +79,8 @@ public final class StreamingTable {
         .orElse(Map.of());
   }
 
-  public void saveLiteralSecrets(Map<String, String> secrets) {
-    if (!secrets.isEmpty()) {
+  private void saveLiteralSecrets(Map<String, String> secrets) {
+    if (!secrets.equals(literalSecrets())) {
       Documents.write(
           folder.resolve("secrets.json"),
           new Literals(secrets),
@@ -90,26 +111,43 @@ public final class StreamingTable {
   }
 
   public Commits commits() {
-    return new Commits(data.get().snapshotManager(), commitUserPrefix());
+    return new Commits(data().snapshotManager(), commitUserPrefix());
   }
 
-  /** Returns the options with which the table's refresh, and only that, writes to it. */
-  public Map<String, String> writerOptions() {
-    return Map.of(
-        WRITER_OPTION,
-        id,
-        "commit.user-prefix",
-        commitUserPrefix(),
-        // Otherwise a checkpoint without rows would leave no sign that it was committed.
-        "commit.force-create-snapshot",
-        "true");
+  /** Returns what has been committed to the quarantine table, if there is one. */
+  public Optional<Commits> quarantineCommits() {
+    return quarantine().map(table -> new Commits(table.snapshotManager(), commitUserPrefix()));
+  }
+
+  /** Returns the Paimon table as the table's refresh, and only that, writes to it. */
+  public FileStoreTable forWriting() {
+    return forWriting(data());
+  }
+
+  /** Returns the quarantine table in the same way, creating it if it is missing. */
+  public FileStoreTable quarantineForWriting() {
+    if (shelf.find(name.quarantine()).isEmpty()) {
+      shelf.create(
+          name.quarantine(), () -> Quarantine.LAYOUT.toPaimon(Map.of(Quarantine.OWNER_OPTION, id)));
+    }
+    return forWriting(quarantine().orElseThrow(() -> Quarantine.nameTaken(name)));
+  }
+
+  private FileStoreTable forWriting(FileStoreTable table) {
+    // Unforced, a checkpoint without rows would leave no sign that it was committed.
+    return table.copy(
+        Map.of("commit.user-prefix", commitUserPrefix(), "commit.force-create-snapshot", "true"));
+  }
+
+  private FileStoreTable data() {
+    return shelf.find(name).orElseThrow();
+  }
+
+  private Optional<FileStoreTable> quarantine() {
+    return shelf.find(name.quarantine()).filter(table -> belongsTo(table, id));
   }
 
   private String commitUserPrefix() {
     return "inlet-" + id;
-  }
-
-  void deleteFiles() {
-    Documents.deleteTree(folder);
   }
 }

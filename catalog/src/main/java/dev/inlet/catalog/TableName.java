@@ -16,6 +16,11 @@ public record TableName(String database, String table) implements Serializable {
     return Identifier.create(database, table);
   }
 
+  /** Returns the name of the table that keeps this one's bad messages and rows. */
+  public TableName quarantine() {
+    return new TableName(database, table + "_quarantine");
+  }
+
   static TableName of(ObjectPath path) {
     return new TableName(path.getDatabaseName(), path.getObjectName());
   }

@@ -1,8 +1,10 @@
 package dev.inlet.catalog;
 
-import dev.inlet.errors.Causes;
-import dev.inlet.errors.ErrorCode;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.inlet.errors.InletException;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,20 +13,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import org.apache.flink.table.api.Schema;
-import org.apache.flink.table.catalog.CatalogTable;
-import org.apache.flink.table.catalog.ResolvedCatalogTable;
-import org.apache.flink.table.catalog.ResolvedSchema;
-import org.apache.flink.table.catalog.exceptions.DatabaseNotEmptyException;
 import org.apache.flink.table.catalog.exceptions.DatabaseNotExistException;
-import org.apache.flink.table.catalog.exceptions.TableAlreadyExistException;
-import org.apache.flink.table.catalog.exceptions.TableNotExistException;
-import org.apache.paimon.catalog.Catalog;
-import org.apache.paimon.catalog.CatalogContext;
 import org.apache.paimon.flink.FlinkCatalog;
-import org.apache.paimon.flink.FlinkCatalogFactory;
-import org.apache.paimon.options.Options;
-import org.apache.paimon.table.FileStoreTable;
+import org.jspecify.annotations.Nullable;
 
 /** A folder of Paimon tables, with Inlet's own files under {@code .inlet}. */
 public final class Warehouse implements AutoCloseable {
@@ -32,7 +23,8 @@ public final class Warehouse implements AutoCloseable {
   public static final String DEFAULT_DATABASE = "default_database";
 
   private final Path root;
-  private final FlinkCatalog paimon;
+  private final Shelf live;
+  private @Nullable Shelf staging;
 
   public Warehouse(Path folder) {
     try {
@@ -40,35 +32,53 @@ public final class Warehouse implements AutoCloseable {
     } catch (IOException e) {
       throw Documents.failure("create the warehouse", folder, e);
     }
-    Options options = new Options();
-    options.set("warehouse", "file:" + root);
-    options.set("default-database", DEFAULT_DATABASE);
-    // Other processes commit to the same tables.
-    options.set("cache-enabled", "false");
-    paimon =
-        FlinkCatalogFactory.createCatalog(
-            CATALOG_NAME, CatalogContext.create(options), Warehouse.class.getClassLoader());
+    live = new Shelf(root);
+    finishReplacements();
+  }
+
+  /** Returns the folder of Inlet's own files. */
+  Path ownFolder() {
+    return root.resolve(".inlet");
   }
 
   FlinkCatalog paimon() {
-    return paimon;
+    return live.catalog();
+  }
+
+  private synchronized Shelf staging() {
+    if (staging == null) {
+      staging = new Shelf(ownFolder().resolve("staging"));
+    }
+    return staging;
   }
 
   public boolean exists(TableName name) {
-    return paimon.tableExists(name.path());
+    return paimon().tableExists(name.path());
   }
 
   public Optional<StreamingTable> streamingTable(TableName name) {
-    return data(name)
+    return find(live, name);
+  }
+
+  /** Returns the table that an unfinished full refresh is loading, to take this one's place. */
+  public Optional<StreamingTable> successorOf(StreamingTable table) {
+    return Files.exists(ownFolder().resolve("staging"))
+        ? find(staging(), table.name())
+        : Optional.empty();
+  }
+
+  private Optional<StreamingTable> find(Shelf shelf, TableName name) {
+    return shelf
+        .find(name)
         .map(table -> table.options().get(StreamingTable.ID_OPTION))
-        .map(id -> files(name, id));
+        .map(id -> new StreamingTable(name, id, filesOf(id), shelf));
   }
 
   public List<StreamingTable> streamingTables() {
     List<StreamingTable> tables = new ArrayList<>();
-    for (String database : paimon.listDatabases()) {
+    for (String database : paimon().listDatabases()) {
       try {
-        paimon
+        paimon()
             .listTables(database)
             .forEach(name -> streamingTable(new TableName(database, name)).ifPresent(tables::add));
       } catch (DatabaseNotExistException e) {
@@ -78,88 +88,123 @@ public final class Warehouse implements AutoCloseable {
     return tables;
   }
 
+  /** Takes the right to change a table, and finishes what a holder that died had begun. */
   public Lease lease(TableName name) {
     name.checkStorable();
-    return Lease.acquire(
-        root.resolve(".inlet/leases").resolve(name.database()).resolve(name.table()), name);
+    Lease lease =
+        Lease.acquire(
+            ownFolder().resolve("leases").resolve(name.database()).resolve(name.table()), name);
+    try {
+      Documents.read(replacementFile(name), Replacement.class).ifPresent(this::finish);
+      return lease;
+    } catch (RuntimeException e) {
+      lease.close();
+      throw e;
+    }
   }
 
-  /**
-   * Stores a new streaming table, and its database if that is missing. The Paimon table comes last,
-   * so that a table never exists without its definition.
-   */
+  /** Refuses a table that is to quarantine, if some other table has the name for that. */
+  public void checkQuarantineName(TableName name) {
+    String owner = streamingTable(name).map(StreamingTable::id).orElse("");
+    if (live.find(name.quarantine())
+        .filter(table -> !StreamingTable.belongsTo(table, owner))
+        .isPresent()) {
+      throw Quarantine.nameTaken(name);
+    }
+  }
+
+  /** Stores a new streaming table, and its database if that is missing. */
   public StreamingTable create(
       TableName name,
-      ResolvedSchema schema,
+      TableLayout layout,
       TableDefinition definition,
       Map<String, String> literalSecrets) {
-    StreamingTable table = files(name, definition.id());
-    CatalogTable declared =
-        CatalogTable.newBuilder()
-            .schema(Schema.newBuilder().fromResolvedSchema(schema).build())
-            .options(Map.of(StreamingTable.ID_OPTION, definition.id()))
-            .build();
-    boolean newDatabase = !paimon.databaseExists(name.database());
+    return create(live, name, layout, definition, literalSecrets);
+  }
+
+  /** Stores the table that a full refresh is to load, out of readers' sight. */
+  public StreamingTable createSuccessor(
+      TableName name,
+      TableLayout layout,
+      TableDefinition definition,
+      Map<String, String> literalSecrets) {
+    return create(staging(), name, layout, definition, literalSecrets);
+  }
+
+  /** The Paimon table comes last, so that a table never exists without its definition. */
+  private StreamingTable create(
+      Shelf shelf,
+      TableName name,
+      TableLayout layout,
+      TableDefinition definition,
+      Map<String, String> literalSecrets) {
+    StreamingTable table =
+        new StreamingTable(name, definition.id(), filesOf(definition.id()), shelf);
     try {
-      table.saveLiteralSecrets(literalSecrets);
-      table.saveDefinition(definition);
-      paimon.catalog().createDatabase(name.database(), true);
-      paimon.createTable(name.path(), new ResolvedCatalogTable(declared, schema), false);
+      table.save(definition, literalSecrets);
+      shelf.create(name, () -> layout.toPaimon(Map.of(StreamingTable.ID_OPTION, definition.id())));
       return table;
-    } catch (Catalog.DatabaseAlreadyExistException
-        | DatabaseNotExistException
-        | TableAlreadyExistException
-        | RuntimeException e) {
-      table.deleteFiles();
-      if (newDatabase) {
-        dropIfEmpty(name.database());
-      }
-      throw InletException.findIn(e)
-          .orElseGet(
-              () ->
-                  new InletException(
-                      ErrorCode.STORAGE_FAILED,
-                      "The table " + name + " can't be stored: " + Causes.rootMessage(e),
-                      "If a column's name or type is the cause, rename or cast it in the query.",
-                      e));
+    } catch (InletException e) {
+      Documents.deleteTree(filesOf(definition.id()));
+      throw e;
     }
   }
 
   public void drop(StreamingTable table) {
-    try {
-      paimon.dropTable(table.name().path(), true);
-    } catch (TableNotExistException e) {
-      throw new IllegalStateException(e);
-    }
-    table.deleteFiles();
+    begin(new Replacement(table.name(), table.id(), ""));
   }
 
-  private void dropIfEmpty(String database) {
-    try {
-      paimon.dropDatabase(database, true, false);
-    } catch (DatabaseNotExistException | DatabaseNotEmptyException e) {
-      // Someone else has begun to use it.
+  public void replace(StreamingTable table, StreamingTable successor) {
+    begin(new Replacement(table.name(), table.id(), successor.id()));
+  }
+
+  public void discardSuccessor(StreamingTable successor) {
+    new Replacement(successor.name(), successor.id(), "")
+        .carryOut(staging(), this::staging, this::filesOf);
+  }
+
+  private void begin(Replacement replacement) {
+    Documents.write(replacementFile(replacement.name()), replacement);
+    finish(replacement);
+  }
+
+  private void finish(Replacement replacement) {
+    replacement.carryOut(live, this::staging, this::filesOf);
+    Documents.deleteTree(replacementFile(replacement.name()));
+  }
+
+  /** Without this, a table whose replacement was cut short would be missing for readers. */
+  private void finishReplacements() {
+    File[] files =
+        ownFolder()
+            .resolve("replacing")
+            .toFile()
+            .listFiles((folder, name) -> name.endsWith(".json"));
+    for (File file : requireNonNullElse(files, new File[0])) {
+      try {
+        Documents.read(file.toPath(), Replacement.class)
+            .ifPresent(replacement -> lease(replacement.name()).close());
+      } catch (InletException e) {
+        // Its holder is at it right now, or this process may only read.
+      }
     }
   }
 
-  private StreamingTable files(TableName name, String id) {
+  private Path replacementFile(TableName name) {
+    return ownFolder()
+        .resolve("replacing")
+        .resolve(
+            UUID.nameUUIDFromBytes((name.database() + "/" + name.table()).getBytes(UTF_8))
+                + ".json");
+  }
+
+  private Path filesOf(String id) {
     // Parsed, since an id becomes part of a path that DROP deletes.
-    Path folder = root.resolve(".inlet/tables").resolve(UUID.fromString(id).toString());
-    return new StreamingTable(name, id, folder, () -> data(name).orElseThrow());
-  }
-
-  private Optional<FileStoreTable> data(TableName name) {
-    try {
-      return Optional.of(paimon.catalog().getTable(name.identifier()))
-          .filter(FileStoreTable.class::isInstance)
-          .map(FileStoreTable.class::cast);
-    } catch (Catalog.TableNotExistException e) {
-      return Optional.empty();
-    }
+    return ownFolder().resolve("tables").resolve(UUID.fromString(id).toString());
   }
 
   @Override
   public void close() {
-    paimon.close();
+    paimon().close();
   }
 }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.apache.flink.table.catalog.CatalogBaseTable;
@@ -83,7 +84,8 @@ public final class WarehouseCatalog extends GenericInMemoryCatalog {
   @Override
   public void dropDatabase(String name, boolean ifExists, boolean cascade)
       throws DatabaseNotExistException, DatabaseNotEmptyException {
-    for (String table : databaseExists(name) ? listTables(name) : List.<String>of()) {
+    // In name order, a streaming table that refuses comes before its quarantine table.
+    for (String table : new TreeSet<>(databaseExists(name) ? listTables(name) : List.of())) {
       if (!cascade) {
         throw new DatabaseNotEmptyException(getName(), name);
       }
@@ -130,7 +132,7 @@ public final class WarehouseCatalog extends GenericInMemoryCatalog {
       TableName.of(path).checkStorable();
       // CREATE TABLE LIKE copies the option that makes a table a streaming table.
       Map<String, String> options = new HashMap<>(stored.getOptions());
-      options.remove(StreamingTable.ID_OPTION);
+      options.keySet().removeIf(key -> key.startsWith("inlet."));
       paimon.createTable(path, stored.copy(options), ifNotExists);
     } else {
       super.createTable(path, table, ifNotExists);

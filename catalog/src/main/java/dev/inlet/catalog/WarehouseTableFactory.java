@@ -69,8 +69,7 @@ final class WarehouseTableFactory implements DynamicTableSourceFactory, DynamicT
               context.getClassLoader(), DynamicTableSinkFactory.class, connector(options))
           .createDynamicTableSink(context);
     }
-    String id = options.get(StreamingTable.ID_OPTION);
-    if (id != null && !id.equals(options.get(StreamingTable.WRITER_OPTION))) {
+    if (options.containsKey(StreamingTable.ID_OPTION)) {
       throw readOnly(context.getObjectIdentifier().toObjectPath());
     }
     return paimon.createDynamicTableSink(context);

@@ -14,6 +14,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.util.SourceStringReader;
 import org.apache.flink.sql.parser.impl.FlinkSqlParserImpl;
 import org.apache.flink.sql.parser.impl.ParseException;
+import org.apache.flink.table.expressions.Expression;
 import org.jspecify.annotations.Nullable;
 
 /** Flink's parser, with the dialect's token rules and statements. */
@@ -53,6 +54,10 @@ final class InletSqlParser extends FlinkSqlParserImpl {
       return SqlStreamOperator.INSTANCE.createCall(pos, call);
     }
     return super.createCall(name, pos, category, quantifier, operands);
+  }
+
+  SqlNode expression() throws ParseException {
+    return Expression(ExprContext.ACCEPT_SUB_QUERY);
   }
 
   SqlNode query() throws ParseException {

@@ -1,9 +1,18 @@
 package dev.inlet.parser;
 
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.parser.SqlParserUtil;
 import org.apache.flink.sql.parser.impl.ParseException;
+import org.apache.flink.sql.parser.impl.Token;
 
 /** The steps from which the dialect's statements are parsed. Its keywords are not reserved. */
 final class Productions {
@@ -50,6 +59,85 @@ final class Productions {
     while (at(symbol)) {
       parser.getNextToken();
     }
+  }
+
+  InletException unexpected(String remedy) {
+    return SyntaxErrors.unexpected(parser.getToken(1), remedy);
+  }
+
+  InletException unsupported(String what, String remedy) {
+    return new InletException(ErrorCode.UNSUPPORTED, what + " is not supported.", remedy)
+        .orAt(Positions.range(nextPosition()));
+  }
+
+  /** Refuses, by its name, any of these clauses of Databricks' that comes next. */
+  void refuse(List<String> clauses) {
+    for (String clause : clauses) {
+      if (at(clause.split(" ", -1))) {
+        throw unsupported(
+            clause, "Leave it out; the manual's page on streaming tables lists what is supported.");
+      }
+    }
+  }
+
+  /** Whether the statement ends in this word, after a name that is complete without it. */
+  boolean endsWithExtraWord(String word) {
+    int last = 1;
+    while (!Tokens.isEnd(parser.getToken(last + 1)) && !Tokens.is(parser.getToken(last + 1), ";")) {
+      last++;
+    }
+    return Tokens.is(parser.getToken(last), word)
+        && !Tokens.is(parser.getToken(last - 1), ".", "TABLE", "EXISTS");
+  }
+
+  /** Takes a name, which here may be any word. */
+  SqlIdentifier name() throws ParseException {
+    if (Tokens.isKeyword(parser.getToken(1))) {
+      Token word = parser.getNextToken();
+      return new SqlIdentifier(word.image, Tokens.position(word));
+    }
+    return parser.SimpleIdentifier();
+  }
+
+  SqlNodeList names() throws ParseException {
+    String form = "Write the columns' names in brackets, with commas between them.";
+    SqlParserPos start = nextPosition();
+    List<SqlNode> names = new ArrayList<>();
+    expect(form, "(");
+    do {
+      names.add(name());
+    } while (accept(","));
+    expect(form, ")");
+    return new SqlNodeList(names, since(start));
+  }
+
+  SqlDataTypeSpec type() throws ParseException {
+    return parser.ExtendedDataType();
+  }
+
+  SqlNode string() throws ParseException {
+    return parser.StringLiteral();
+  }
+
+  SqlNode expression() throws ParseException {
+    return parser.expression();
+  }
+
+  /** Takes a property's key or value: a string, a number, or words with dots between them. */
+  String propertyText(String remedy) throws ParseException {
+    Token next = parser.getToken(1);
+    if (next.image.startsWith("'")) {
+      return SqlParserUtil.parseString(parser.getNextToken().image);
+    } else if (next.image.matches("\\d[\\d.]*")) {
+      return parser.getNextToken().image;
+    } else if (!Tokens.isWord(next)) {
+      throw unexpected(remedy);
+    }
+    StringJoiner words = new StringJoiner(".");
+    do {
+      words.add(name().getSimple());
+    } while (accept("."));
+    return words.toString();
   }
 
   SqlIdentifier tableName() throws ParseException {

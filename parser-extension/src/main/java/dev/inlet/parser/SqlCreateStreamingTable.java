@@ -8,22 +8,41 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlWriter;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
-/** {@code CREATE STREAMING TABLE [IF NOT EXISTS] name AS query}. */
+/**
+ * {@code CREATE [OR REFRESH] STREAMING TABLE [IF NOT EXISTS] name clauses [FULL [FORCE]] AS query}.
+ */
 public final class SqlCreateStreamingTable extends SqlInletStatement {
+  /** What to do if the name is taken. */
+  public enum IfExists {
+    FAIL,
+    IGNORE,
+    REFRESH
+  }
+
   private final SqlIdentifier name;
-  private final boolean ifNotExists;
+  private final IfExists ifExists;
+  private final TableClauses clauses;
+  private final Reload reload;
   private final SqlNode query;
   private final TextRange queryText;
 
   SqlCreateStreamingTable(
       SqlParserPos pos,
       SqlIdentifier name,
-      boolean ifNotExists,
+      IfExists ifExists,
+      TableClauses clauses,
+      Reload reload,
       SqlNode query,
       TextRange queryText) {
-    super(pos, "CREATE STREAMING TABLE");
+    super(
+        pos,
+        ifExists == IfExists.REFRESH
+            ? "CREATE OR REFRESH STREAMING TABLE"
+            : "CREATE STREAMING TABLE");
     this.name = name;
-    this.ifNotExists = ifNotExists;
+    this.ifExists = ifExists;
+    this.clauses = clauses;
+    this.reload = reload;
     this.query = query;
     this.queryText = queryText;
   }
@@ -32,8 +51,16 @@ public final class SqlCreateStreamingTable extends SqlInletStatement {
     return name;
   }
 
-  public boolean ifNotExists() {
-    return ifNotExists;
+  public IfExists ifExists() {
+    return ifExists;
+  }
+
+  public TableClauses clauses() {
+    return clauses;
+  }
+
+  public Reload reload() {
+    return reload;
   }
 
   public SqlNode query() {
@@ -47,16 +74,16 @@ public final class SqlCreateStreamingTable extends SqlInletStatement {
 
   @Override
   public List<SqlNode> getOperandList() {
-    return List.of(name, SqlLiteral.createBoolean(ifNotExists, pos), query);
+    return List.of(
+        name, SqlLiteral.createSymbol(ifExists, pos), SqlLiteral.createSymbol(reload, pos), query);
   }
 
   @Override
   public void unparse(SqlWriter writer, int leftPrec, int rightPrec) {
-    writer.keyword(getOperator().getName());
-    if (ifNotExists) {
-      writer.keyword("IF NOT EXISTS");
-    }
+    writer.keyword(getOperator().getName() + (ifExists == IfExists.IGNORE ? " IF NOT EXISTS" : ""));
     name.unparse(writer, 0, 0);
+    clauses.unparse(writer);
+    reload.unparse(writer);
     writer.keyword("AS");
     writer.newlineAndIndent();
     query.unparse(writer, 0, 0);

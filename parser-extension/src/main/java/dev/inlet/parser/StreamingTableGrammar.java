@@ -1,13 +1,17 @@
 package dev.inlet.parser;
 
+import java.util.List;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.flink.sql.parser.impl.ParseException;
 import org.jspecify.annotations.Nullable;
 
-/** The statements that define and refresh streaming tables. */
+/** The statements that define, refresh and drop streaming tables. */
 final class StreamingTableGrammar {
+  private static final String CREATE_FORM =
+      "Write CREATE [OR REFRESH] STREAMING TABLE name AS SELECT ...";
+
   private final Productions in;
 
   StreamingTableGrammar(Productions in) {
@@ -17,27 +21,87 @@ final class StreamingTableGrammar {
   /** Parses a statement of this grammar, or returns null and takes nothing. */
   @Nullable SqlNode statement() throws ParseException {
     SqlParserPos start = in.nextPosition();
-    if (in.accept("CREATE", "STREAMING")) {
-      return create(start);
-    }
-    if (in.accept("REFRESH")) {
-      in.skipAll("STREAMING");
-      in.expect("Write REFRESH STREAMING TABLE name.", "TABLE");
-      SqlIdentifier name = in.tableName();
-      return new SqlRefreshStreamingTable(in.since(start), name);
+    in.refuse(
+        List.of(
+            "CREATE FLOW",
+            "CREATE PRIVATE",
+            "CREATE OR REFRESH PRIVATE",
+            "CREATE OR REFRESH MATERIALIZED",
+            "APPLY CHANGES"));
+    if (in.at("CREATE", "OR", "REPLACE", "STREAMING")) {
+      throw in.unsupported(
+          "OR REPLACE",
+          "Write OR REFRESH to keep the table's rows, and add FULL before AS to load them again.");
+    } else if (in.accept("CREATE", "STREAMING")) {
+      return create(start, SqlCreateStreamingTable.IfExists.FAIL);
+    } else if (in.accept("CREATE", "OR", "REFRESH")) {
+      in.expect(CREATE_FORM, "STREAMING");
+      return create(start, SqlCreateStreamingTable.IfExists.REFRESH);
+    } else if (in.accept("REFRESH")) {
+      return refresh(start);
+    } else if (in.at("DROP", "STREAMING")
+        || (in.at("DROP", "TABLE") && in.endsWithExtraWord("FORCE"))) {
+      return drop(start);
     }
     return null;
   }
 
-  private SqlNode create(SqlParserPos start) throws ParseException {
-    String form = "Write CREATE STREAMING TABLE name AS SELECT ...";
-    in.expect(form, "TABLE");
-    boolean ifNotExists = in.accept("IF", "NOT", "EXISTS");
+  private SqlNode create(SqlParserPos start, SqlCreateStreamingTable.IfExists written)
+      throws ParseException {
+    // STREAMING LIVE TABLE is the statement's older name.
+    in.skipAll("LIVE");
+    in.expect(CREATE_FORM, "TABLE");
+    if (written == SqlCreateStreamingTable.IfExists.REFRESH && in.at("IF", "NOT")) {
+      throw in.unexpected("Give either OR REFRESH or IF NOT EXISTS.");
+    }
+    SqlCreateStreamingTable.IfExists ifExists =
+        in.accept("IF", "NOT", "EXISTS") ? SqlCreateStreamingTable.IfExists.IGNORE : written;
     SqlIdentifier name = in.tableName();
-    in.expect(form, "AS");
+    TableClausesGrammar clauses = new TableClausesGrammar(in);
+    boolean more = true;
+    while (more) {
+      more = clauses.clause();
+    }
+    Reload reload =
+        ifExists == SqlCreateStreamingTable.IfExists.REFRESH
+            ? Reload.parse(in)
+            : Reload.INCREMENTAL;
+    if (in.atEnd() || in.at(";")) {
+      throw in.unsupported(
+          "A streaming table without a query",
+          "Add AS SELECT ...; join several sources with UNION ALL.");
+    }
+    in.expect(CREATE_FORM, "AS");
     SqlParserPos queryStart = in.nextPosition();
     SqlNode query = in.query();
     return new SqlCreateStreamingTable(
-        in.since(start), name, ifNotExists, query, Positions.range(in.since(queryStart)));
+        in.since(start),
+        name,
+        ifExists,
+        clauses.result(),
+        reload,
+        query,
+        Positions.range(in.since(queryStart)));
+  }
+
+  private SqlNode refresh(SqlParserPos start) throws ParseException {
+    in.refuse(List.of("MATERIALIZED VIEW"));
+    in.skipAll("STREAMING");
+    in.expect("Write REFRESH STREAMING TABLE name.", "TABLE");
+    SqlIdentifier name = in.tableName();
+    Reload reload = Reload.parse(in);
+    in.skipAll("SYNC");
+    in.refuse(List.of("WHERE"));
+    return new SqlRefreshStreamingTable(in.since(start), name, reload);
+  }
+
+  private SqlNode drop(SqlParserPos start) throws ParseException {
+    in.accept("DROP");
+    in.skipAll("STREAMING");
+    in.expect("Write DROP TABLE name [FORCE].", "TABLE");
+    boolean ifExists = in.accept("IF", "EXISTS");
+    SqlIdentifier name = in.tableName();
+    boolean force = in.accept("FORCE");
+    return new SqlDropStreamingTable(in.since(start), name, ifExists, force);
   }
 }

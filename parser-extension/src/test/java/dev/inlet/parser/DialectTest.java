@@ -93,7 +93,7 @@ class DialectTest {
                 "CREATE STREAMING TABLE shop.orders AS\n"
                     + "  SELECT * FROM STREAM read_pulsar(topic => 'a');");
     assertThat(create.name().names).containsExactly("shop", "orders");
-    assertThat(create.ifNotExists()).isFalse();
+    assertThat(create.ifExists()).isEqualTo(SqlCreateStreamingTable.IfExists.FAIL);
     assertThat(create.queryText()).isEqualTo(new TextRange(2, 3, 2, 48));
     assertThat(streamCalls(create.query())).hasSize(1);
   }
@@ -103,7 +103,7 @@ class DialectTest {
     var create =
         (SqlCreateStreamingTable)
             parseStably("create streaming table if not exists `a b` as select 1");
-    assertThat(create.ifNotExists()).isTrue();
+    assertThat(create.ifExists()).isEqualTo(SqlCreateStreamingTable.IfExists.IGNORE);
     assertThat(create.name().names).containsExactly("a b");
   }
 

@@ -43,6 +43,7 @@ public final class LocalCluster implements Cluster {
         TaskManagerOptions.MANAGED_MEMORY_SIZE,
         MemorySize.ofMebiBytes((long) SLOTS * MANAGED_MEBIBYTES_PER_SLOT));
     settings.set(NettyShuffleEnvironmentOptions.NETWORK_SORT_SHUFFLE_MIN_BUFFERS, 64);
+    JobCounters.enable(settings);
     settings.addAll(overrides);
   }
 

@@ -5,18 +5,23 @@ import static java.util.Objects.requireNonNull;
 import dev.inlet.catalog.Commits;
 import dev.inlet.catalog.StoredSource;
 import dev.inlet.catalog.StreamingTable;
+import dev.inlet.catalog.TableDefinition;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
+import dev.inlet.sources.BadMessages;
 import dev.inlet.sources.QueueSource;
 import dev.inlet.sources.StatusBoard;
 import dev.inlet.sources.TableRun;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.dag.Transformation;
@@ -50,6 +55,7 @@ public final class Refresh {
   private final Cluster cluster;
   private final RefreshObserver observer;
   private final Commits commits;
+  private final Optional<Commits> quarantineCommits;
   private final SourceWatch watch = new SourceWatch();
 
   public Refresh(StreamingTable table, Cluster cluster, RefreshObserver observer) {
@@ -57,6 +63,7 @@ public final class Refresh {
     this.cluster = cluster;
     this.observer = observer;
     commits = table.commits();
+    quarantineCommits = table.quarantineCommits();
   }
 
   /** Returns the settings that a table's job must be planned with. */
@@ -72,16 +79,18 @@ public final class Refresh {
     return settings;
   }
 
-  /** Loads what the sources hold now, and returns the number of rows written. */
-  public long run(PlannedJob planned) {
+  /** Loads what the sources hold now, under the expectations with these names. */
+  public RefreshOutcome run(PlannedJob planned, List<String> expectations) {
     ForeignSources foreign = new ForeignSources(planned.sinks());
-    if (commits.lastCheckpoint() == Commits.END_OF_INPUT) {
+    // If only one of its two tables has made the last commit, resuming refuses.
+    if (commitLog().lastCommitted() == Commits.END_OF_INPUT) {
       foreign.sayAllLoaded(observer::notice);
-      return 0;
+      return RefreshOutcome.NOTHING;
     }
     Optional<ResumePoint> resumePoint = ResumePoint.find(table);
     resumePoint.ifPresent(state -> foreign.checkResume(state, observer::notice));
     long recordsBefore = commits.records();
+    long quarantinedBefore = quarantined();
     JobOperators.assignIdentities(planned.sinks());
     Configuration settings = jobSettings(resumePoint);
     settings.addAll(foreign.jobSettings(resumePoint.isPresent()));
@@ -89,7 +98,33 @@ public final class Refresh {
     Path runFolder = table.newRunFolder();
     attachSources(planned.sinks(), graph, runFolder);
     foreign.attach(graph, operator -> board(runFolder, operator), watch);
-    JobClient job = planned.submit(graph);
+    JobID id = graph.getJobID();
+    JobCounters.watch(id);
+    try {
+      runToEnd(planned.submit(graph), foreign);
+      Map<String, Long> violations = new LinkedHashMap<>();
+      expectations.forEach(
+          name ->
+              violations.put(name, JobCounters.sum(id, TableGate.VIOLATIONS + violations.size())));
+      return new RefreshOutcome(
+          // Compaction changes the record count of a table with a primary key.
+          table.layout().primaryKey().isEmpty()
+              ? commits.records() - recordsBefore
+              : JobCounters.sum(id, TableGate.ROWS_WRITTEN),
+          quarantined() - quarantinedBefore,
+          JobCounters.sum(id, BadMessages.SKIPPED),
+          JobCounters.sum(id, JobCounters.LATE),
+          violations);
+    } finally {
+      JobCounters.forget(id);
+    }
+  }
+
+  private long quarantined() {
+    return quarantineCommits.map(Commits::records).orElse(0L);
+  }
+
+  private void runToEnd(JobClient job, ForeignSources foreign) {
     CompletableFuture<?> ended = job.getJobExecutionResult();
     try {
       if (foreign.jobEnds()) {
@@ -104,7 +139,14 @@ public final class Refresh {
       table.confirmCheckpoint(commits.lastCheckpoint());
       ResumePoint.discardOlder(table);
     }
-    return commits.records() - recordsBefore;
+  }
+
+  /**
+   * A message may be acknowledged only when both of the tables that it could be in have committed.
+   */
+  private TableRun.CommitLog commitLog() {
+    List<Commits> all = Stream.concat(Stream.of(commits), quarantineCommits.stream()).toList();
+    return () -> all.stream().mapToLong(Commits::lastCheckpoint).min().orElseThrow();
   }
 
   private Configuration jobSettings(Optional<ResumePoint> resumePoint) {
@@ -127,13 +169,32 @@ public final class Refresh {
     return new StatusBoard(uri(runFolder.resolve("source-" + source.getId())));
   }
 
+  /** Stores what a later full refresh must find again, while the sources still hold it. */
+  private Map<String, StoredSource> noteFirstMessages(List<Transformation<?>> sinks) {
+    TableDefinition definition = table.definition();
+    Map<String, StoredSource> noted = new LinkedHashMap<>(definition.sources());
+    JobOperators.queues(sinks)
+        .forEach(
+            (identity, operator) ->
+                noted.computeIfPresent(
+                    identity,
+                    (key, source) ->
+                        source.withStart(
+                            ((QueueSource) operator.getSource())
+                                .noteFirstMessages(source.start(), true))));
+    if (!noted.equals(definition.sources())) {
+      table.save(definition.withSources(noted), table.literalSecrets());
+    }
+    return noted;
+  }
+
   private void attachSources(List<Transformation<?>> sinks, StreamGraph graph, Path runFolder) {
-    Map<String, StoredSource> stored = table.definition().sources();
+    Map<String, StoredSource> stored = noteFirstMessages(sinks);
     JobOperators.queues(sinks)
         .forEach(
             (identity, operator) -> {
               StatusBoard board = board(runFolder, operator);
-              TableRun run = new TableRun(table.id(), board, commits::lastCheckpoint, true);
+              TableRun run = new TableRun(table.id(), board, commitLog(), true);
               String start = requireNonNull(stored.get(identity), identity).start();
               StreamNode node = graph.getStreamNode(operator.getId());
               SourceOperatorFactory<RowData> attached =

@@ -2,6 +2,7 @@ package dev.inlet.refresh;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.inlet.catalog.Commits;
 import dev.inlet.catalog.StreamingTable;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
@@ -45,7 +46,16 @@ record ResumePoint(Path folder, long checkpointId, Set<OperatorID> ended) {
       throw refusal(table, "it has lost commits that a refresh made", "snapshots");
     }
     Optional<ResumePoint> newest = newest(table);
-    if (newest.map(ResumePoint::checkpointId).orElse(0L) < committed
+    // The quarantine table commits by itself, and may be the one that is ahead.
+    long latest =
+        Math.max(
+            committed,
+            table
+                .quarantineCommits()
+                .map(Commits::lastCheckpoint)
+                .filter(id -> id != Commits.END_OF_INPUT)
+                .orElse(0L));
+    if (newest.map(ResumePoint::checkpointId).orElse(0L) < latest
         || (newest.isEmpty() && table.commits().records() > 0)) {
       throw refusal(
           table,
@@ -109,6 +119,10 @@ record ResumePoint(Path folder, long checkpointId, Set<OperatorID> ended) {
     return new InletException(
         ErrorCode.CANNOT_RESUME,
         table.name() + " can't be refreshed without losing or repeating rows: " + why + ".",
-        "Restore its " + toRestore + " from a backup, or create the table again.");
+        "Restore its "
+            + toRestore
+            + " from a backup, or load it again with REFRESH STREAMING TABLE "
+            + table.name()
+            + " FULL.");
   }
 }

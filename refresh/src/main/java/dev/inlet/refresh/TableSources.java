@@ -1,66 +1,158 @@
 package dev.inlet.refresh;
 
+import dev.inlet.catalog.LayoutChange;
 import dev.inlet.catalog.StoredSource;
 import dev.inlet.catalog.StreamingTable;
+import dev.inlet.catalog.TableDefinition;
+import dev.inlet.catalog.TableName;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import dev.inlet.sources.LiteralSecrets;
 import dev.inlet.sources.QueueFactory;
 import dev.inlet.sources.QueueSource;
 import dev.inlet.sources.SourceOptions;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.flink.api.dag.Transformation;
-import org.apache.flink.streaming.api.transformations.SourceTransformation;
 import org.apache.flink.table.factories.FactoryUtil;
 
-/** The queues behind a table's job, outside the job: fixing their start, and letting them go. */
+/** The sources behind a table's job, outside the job: fixing their start, and letting them go. */
 public final class TableSources {
-  private TableSources() {}
+  private final Map<String, QueueSource> queues = new LinkedHashMap<>();
+  private final List<String> others = new ArrayList<>();
 
-  /** Returns the job's sources, keeping the start of those in {@code known} and fixing the rest. */
-  public static Map<String, StoredSource> pin(
-      List<Transformation<?>> sinks, Map<String, StoredSource> known) {
+  /** Finds a planned job's sources, and refuses those that can't feed a table. */
+  public TableSources(List<Transformation<?>> sinks) {
     SourceNotices.refuseRivals(JobOperators.queues(sinks).values());
     ForeignSources.check(sinks);
-    Map<String, StoredSource> sources = new LinkedHashMap<>();
     JobOperators.queues(sinks)
+        .forEach((identity, operator) -> queues.put(identity, (QueueSource) operator.getSource()));
+    JobOperators.identities(sinks)
         .forEach(
-            (identity, operator) -> {
-              QueueSource queue = (QueueSource) operator.getSource();
-              StoredSource stored = known.get(identity);
-              String start = stored == null ? queue.pinStart() : stored.start();
-              sources.put(identity, new StoredSource(queue.options(), start));
-            });
+            (identity, operator) ->
+                ForeignSource.of(operator).ifPresent(source -> others.add(identity)));
+  }
+
+  public List<String> otherIdentities() {
+    return others;
+  }
+
+  /**
+   * Returns the sources to store, keeping the start of those in {@code known} and fixing the rest.
+   */
+  public Map<String, StoredSource> pin(Map<String, StoredSource> known) {
+    Map<String, StoredSource> sources = new LinkedHashMap<>();
+    queues.forEach(
+        (identity, queue) -> {
+          StoredSource stored = known.get(identity);
+          sources.put(
+              identity,
+              stored == null
+                  ? new StoredSource(
+                      queue.options(),
+                      queue.pinStart(),
+                      queue.startOptions(),
+                      queue.isDestructive())
+                  : new StoredSource(
+                      queue.options(),
+                      stored.start(),
+                      stored.startOptions(),
+                      stored.destructive()));
+        });
     return sources;
   }
 
-  /** Refuses a job that would take messages from a queue which already feeds one of the tables. */
-  public static void refuseSharedQueues(
-      List<Transformation<?>> sinks, Supplier<List<StreamingTable>> others) {
-    for (SourceTransformation<?, ?, ?> operator : JobOperators.queues(sinks).values()) {
-      if (operator.getSource() instanceof QueueSource queue && queue.isDestructive()) {
-        for (StreamingTable other : others.get()) {
-          if (other.definition().sources().keySet().stream()
-              .anyMatch(key -> key.startsWith(queue.identity() + " #"))) {
-            throw new InletException(
-                ErrorCode.QUEUE_IN_USE,
-                "The table "
-                    + other.name()
-                    + " already consumes "
-                    + queue.identity()
-                    + ", and two tables would each get only a part of its messages.",
-                "Read " + other.name() + " instead, or give this table a queue of its own.");
+  /**
+   * Returns the sources for a full refresh: from their original start, unless that was rewritten.
+   */
+  public Map<String, StoredSource> rewind(TableDefinition before) {
+    Map<String, StoredSource> kept = new HashMap<>();
+    queues.forEach(
+        (identity, queue) -> {
+          StoredSource stored = before.sources().get(identity);
+          if (stored != null && stored.startOptions().equals(queue.startOptions())) {
+            kept.put(identity, stored.withStart(queue.rewound(stored.start())));
           }
+        });
+    return pin(kept);
+  }
+
+  /** Whether a source's start options are not those that the table began with. */
+  public boolean startWasRewritten(TableDefinition before) {
+    return before.sources().entrySet().stream()
+        .anyMatch(
+            stored ->
+                queues.containsKey(stored.getKey())
+                    && !queues
+                        .get(stored.getKey())
+                        .startOptions()
+                        .equals(stored.getValue().startOptions()));
+  }
+
+  /** Returns a source of the table from which not all of its rows can surely be read again. */
+  public Optional<String> unrepeatable(TableDefinition before) {
+    return Stream.concat(
+            before.sources().entrySet().stream()
+                .filter(stored -> !holdsAll(stored.getKey(), stored.getValue()))
+                .map(Map.Entry::getKey),
+            before.otherSources().stream())
+        .findFirst()
+        .map(TableSources::inWords);
+  }
+
+  private boolean holdsAll(String identity, StoredSource stored) {
+    QueueSource queue = queues.get(identity);
+    return queue != null
+        && stored.startOptions().equals(queue.startOptions())
+        && queue.stillHoldsAll(stored.start());
+  }
+
+  public boolean addsTo(TableDefinition before) {
+    return !before.sources().keySet().containsAll(queues.keySet())
+        || !before.otherSources().containsAll(others);
+  }
+
+  /** Refuses to go on without a source whose position the table's state holds. */
+  public void checkStillRead(TableDefinition before) {
+    Stream.concat(before.sources().keySet().stream(), before.otherSources().stream())
+        .filter(identity -> !queues.containsKey(identity) && !others.contains(identity))
+        .findFirst()
+        .ifPresent(
+            gone -> {
+              throw LayoutChange.needsFull(
+                  "Its source " + inWords(gone) + " is no longer read, or was replaced");
+            });
+  }
+
+  /** Refuses to take messages from a queue that already feeds another table. */
+  public void refuseSharedQueues(TableName name, Supplier<List<StreamingTable>> tables) {
+    for (QueueSource queue : queues.values().stream().filter(QueueSource::isDestructive).toList()) {
+      for (StreamingTable other : tables.get()) {
+        if (!other.name().equals(name)
+            && other.definition().sources().keySet().stream()
+                .map(TableSources::inWords)
+                .anyMatch(queue.identity()::equals)) {
+          throw new InletException(
+              ErrorCode.QUEUE_IN_USE,
+              "The table "
+                  + other.name()
+                  + " already consumes "
+                  + queue.identity()
+                  + ", and two tables would each get only a part of its messages.",
+              "Read STREAM " + other.name() + " instead, or give this table a queue of its own.");
         }
       }
     }
   }
 
-  /** Removes what the table keeps at its queues. */
+  /** Removes what the table keeps at its sources. */
   public static void release(StreamingTable table, Consumer<String> notices) {
     LiteralSecrets.restore(table.literalSecrets());
     for (StoredSource source : table.definition().sources().values()) {
@@ -70,5 +162,10 @@ public final class TableSources {
               source.options().get(FactoryUtil.CONNECTOR.key()))
           .release(new SourceOptions(source.options()), table.id(), notices);
     }
+  }
+
+  /** Returns an identity without the number that tells like sources apart. */
+  public static String inWords(String identity) {
+    return identity.replaceFirst(" #\\d+$", "");
   }
 }

@@ -86,11 +86,16 @@ public final class EventClock {
 
     /** Emits a row. Its event time is {@code queueTime} unless a watermark declares another. */
     public void emit(RowData row, long queueTime, SourceOutput<RowData> output) {
+      output.collect(row, observe(row, queueTime));
+    }
+
+    /** Takes a row's event time into the watermark, and returns it. */
+    long observe(RowData row, long queueTime) {
       long time = timestamps == null ? queueTime : timestamps.extractTimestamp(row, queueTime);
       if (generator != null) {
         generator.onEvent(row, time, this);
       }
-      output.collect(row, time);
+      return time;
     }
 
     private long watermark() {

@@ -32,6 +32,11 @@ public final class StatusReporter {
     }
   }
 
+  /** Whether a user will see the warnings. */
+  boolean isHeard() {
+    return board != null;
+  }
+
   public List<String> notices() {
     return List.copyOf(notices);
   }

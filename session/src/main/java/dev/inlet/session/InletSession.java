@@ -28,9 +28,10 @@ public final class InletSession implements AutoCloseable {
     warehouse = new Warehouse(builder.warehouse);
     cluster = new LocalCluster(builder.settings);
     current = new Execution(new Statement("", 1, 1, false), listener);
-    StreamingTables tables = new StreamingTables(warehouse, cluster);
+    StreamingTables tables = new StreamingTables(warehouse);
     workspace =
-        Workspace.open(warehouse, cluster, builder.settings, table -> tables.drop(table, current));
+        Workspace.open(
+            warehouse, cluster, builder.settings, table -> tables.drop(table, false, current));
     runner = new StatementRunner(workspace, tables);
   }
 

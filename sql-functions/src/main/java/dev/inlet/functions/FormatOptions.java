@@ -1,6 +1,7 @@
 package dev.inlet.functions;
 
 import dev.inlet.errors.Causes;
+import dev.inlet.sources.BadMessages;
 import dev.inlet.sources.InvalidOptionException;
 import dev.inlet.sources.SourceOptions;
 import dev.inlet.sources.payload.Formats;
@@ -9,13 +10,22 @@ import java.util.TreeMap;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.planner.calcite.FlinkContext;
 
-/** The {@code format_options} argument of the functions that decode messages. */
+/**
+ * The {@code format_options} and {@code on_error} arguments of the functions that decode messages.
+ */
 final class FormatOptions {
   static final Argument ARGUMENT =
       Argument.of(
           "format_options",
           ArgumentType.MAP,
           "The format's options, without its prefix: `MAP['ignore-parse-errors', true]`.");
+
+  static final Argument ON_ERROR =
+      Argument.of(
+              "on_error",
+              ArgumentType.STRING,
+              "What becomes of a message that can't be read: `fail`, `skip` or `quarantine`.")
+          .setting(BadMessages.ON_ERROR);
 
   private FormatOptions() {}
 

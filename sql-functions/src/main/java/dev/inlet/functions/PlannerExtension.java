@@ -1,5 +1,8 @@
 package dev.inlet.functions;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
 import java.util.function.Consumer;
 import org.apache.calcite.rel.RelNode;
 import org.apache.flink.table.api.PlannerConfig;
@@ -22,6 +25,13 @@ public final class PlannerExtension {
         .replaceStreamProgram(new ReadProgram<>(FlinkStreamProgram::buildProgram, remember))
         .replaceBatchProgram(new ReadProgram<>(FlinkBatchProgram::buildProgram, remember))
         .build();
+  }
+
+  /** Checks the last plan as a streaming table's, and returns what its operators' state means. */
+  public List<String> checkTablePlan(List<String> columns, List<String> primaryKey) {
+    RelNode plan = requireNonNull(lastOptimized);
+    TablePlanRules.check(plan, columns, primaryKey);
+    return StateMeaning.of(plan);
   }
 
   /** Whether the query that was planned last changes rows after it has emitted them. */

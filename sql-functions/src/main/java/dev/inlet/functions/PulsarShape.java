@@ -1,13 +1,13 @@
 package dev.inlet.functions;
 
-import java.util.ArrayList;
-import org.apache.flink.table.api.DataTypes;
 import dev.inlet.sources.InvalidOptionException;
-import java.util.List;
-import java.util.Map;
+import dev.inlet.sources.SourceOptions;
 import dev.inlet.sources.pulsar.PulsarOptions;
 import dev.inlet.sources.pulsar.PulsarSchemas;
-import dev.inlet.sources.SourceOptions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.planner.calcite.FlinkContext;
 
@@ -24,7 +24,9 @@ final class PulsarShape {
           options.get(PulsarOptions.FORMAT), new SourceOptions(formatOptions(call)), flink);
     } else if (options.has(PulsarOptions.FORMAT) || call.has(FormatOptions.ARGUMENT)) {
       String argument =
-          options.has(PulsarOptions.FORMAT) ? PulsarOptions.FORMAT.key() : FormatOptions.ARGUMENT.name();
+          options.has(PulsarOptions.FORMAT)
+              ? PulsarOptions.FORMAT.key()
+              : FormatOptions.ARGUMENT.name();
       throw new InvalidOptionException(
           argument,
           argument + " needs schema, the columns to read into.",
@@ -54,7 +56,8 @@ final class PulsarShape {
 
   private static List<Schema.UnresolvedColumn> declaredColumns(
       ReadCall call, SourceOptions options, FlinkContext flink) {
-    List<Schema.UnresolvedColumn> columns = new ArrayList<>(unresolved(PulsarSchemas.metadata(options)));
+    List<Schema.UnresolvedColumn> columns =
+        new ArrayList<>(unresolved(PulsarSchemas.metadata(options)));
     List<Schema.UnresolvedColumn> payload = TableShape.columns(call, flink);
     for (Schema.UnresolvedColumn column : payload) {
       if (columns.stream().anyMatch(metadata -> metadata.getName().equals(column.getName()))) {

@@ -44,6 +44,7 @@ final class ReadMns extends ReadFunction {
           TableShape.WATERMARK,
           named(MnsOptions.FORMAT, STRING, "Any Flink format that decodes one message at a time."),
           FormatOptions.ARGUMENT,
+          FormatOptions.ON_ERROR,
           named(
               MnsOptions.BODY_ENCODING,
               STRING,

@@ -98,7 +98,8 @@ final class ReadPulsar extends ReadFunction {
               "The Flink format in which payloads are read into `schema`."),
           FormatOptions.ARGUMENT,
           TableShape.COMPUTED_COLUMNS,
-          TableShape.WATERMARK);
+          TableShape.WATERMARK,
+          FormatOptions.ON_ERROR);
 
   private static final List<Argument> ARGUMENTS =
       Stream.of(

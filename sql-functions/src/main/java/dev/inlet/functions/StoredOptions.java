@@ -14,9 +14,7 @@ public final class StoredOptions {
   private StoredOptions() {}
 
   /** Adds a source's options to the settings with which its table's query is planned. */
-  public static void offer(
-      Configuration settings, String numberedIdentity, Map<String, String> options) {
-    String identity = numberedIdentity.replaceFirst(" #\\d+$", "");
+  public static void offer(Configuration settings, String identity, Map<String, String> options) {
     options.forEach((key, value) -> settings.setString(PREFIX + identity + "." + key, value));
   }
 

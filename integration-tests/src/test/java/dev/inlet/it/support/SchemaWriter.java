@@ -1,11 +1,11 @@
 package dev.inlet.it.support;
 
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.io.UncheckedIOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Map;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.io.DecoderFactory;
@@ -13,6 +13,7 @@ import org.apache.avro.io.EncoderFactory;
 import org.apache.pulsar.client.api.Schema;
 import org.apache.pulsar.common.schema.SchemaInfo;
 import org.apache.pulsar.common.schema.SchemaType;
+import org.jspecify.annotations.Nullable;
 
 /** Lets a producer register any schema, and write values that a test spells as text. */
 public final class SchemaWriter implements Schema<String> {
@@ -39,9 +40,11 @@ public final class SchemaWriter implements Schema<String> {
         record(fields),
         text -> {
           Object datum =
-              new GenericDatumReader<>(schema).read(null, DecoderFactory.get().jsonDecoder(schema, quoted(text)));
+              new GenericDatumReader<>(schema)
+                  .read(null, DecoderFactory.get().jsonDecoder(schema, quoted(text)));
           ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-          new GenericDatumWriter<>(schema).write(datum, EncoderFactory.get().directBinaryEncoder(bytes, null));
+          new GenericDatumWriter<>(schema)
+              .write(datum, EncoderFactory.get().directBinaryEncoder(bytes, null));
           return bytes.toByteArray();
         });
   }
@@ -69,7 +72,12 @@ public final class SchemaWriter implements Schema<String> {
 
   @Override
   public SchemaInfo getSchemaInfo() {
-    return SchemaInfo.builder().name("").type(type).schema(definition.getBytes(UTF_8)).properties(Map.of()).build();
+    return SchemaInfo.builder()
+        .name("")
+        .type(type)
+        .schema(definition.getBytes(UTF_8))
+        .properties(Map.of())
+        .build();
   }
 
   @Override

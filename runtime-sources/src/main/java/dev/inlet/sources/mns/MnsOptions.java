@@ -1,5 +1,6 @@
 package dev.inlet.sources.mns;
 
+import dev.inlet.sources.BadMessages;
 import java.time.Duration;
 import java.util.List;
 import org.apache.flink.configuration.ConfigOption;
@@ -58,7 +59,8 @@ public final class MnsOptions {
           DISCARD_EARLIER,
           RATE_LIMIT,
           BODY_ENCODING,
-          READ_MODE);
+          READ_MODE,
+          BadMessages.ON_ERROR);
 
   /** The ones that it takes in {@code extra_options}. */
   public static final List<ConfigOption<?>> EXTRA =

@@ -76,14 +76,13 @@ final class MnsReader implements SourceReader<RowData, QueueSplit> {
 
   private void peek(ReaderOutput<RowData> output) {
     toPeek = false;
-    MnsRows rows =
-        new MnsRows(plan.settings(), plan.rows(), context, MnsMetrics.in(context.metricGroup()));
+    MnsRows rows = new MnsRows(plan, context, MnsMetrics.in(context.metricGroup()), reporter);
     EventClock.Lane lane =
         new EventClock(plan.rows().watermarks(), context.metricGroup()).addLane(() -> true);
     try (MnsClient client = new MnsClient(plan.settings())) {
       for (MnsMessage message : client.peek()) {
         if (message.enqueueTime() >= plan.settings().startTime()) {
-          rows.of(message).forEach(row -> lane.emit(row, message.enqueueTime(), output));
+          rows.emit(message, lane, output);
         }
       }
     }

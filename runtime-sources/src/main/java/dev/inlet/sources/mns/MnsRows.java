@@ -1,14 +1,16 @@
 package dev.inlet.sources.mns;
 
-import dev.inlet.errors.Causes;
-import dev.inlet.errors.ErrorCode;
-import dev.inlet.errors.InletException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.inlet.sources.BadMessages;
+import dev.inlet.sources.EventClock;
+import dev.inlet.sources.StatusReporter;
 import dev.inlet.sources.payload.PayloadDecoder;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.flink.api.connector.source.SourceOutput;
 import org.apache.flink.api.connector.source.SourceReaderContext;
-import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.utils.JoinedRowData;
@@ -22,9 +24,12 @@ final class MnsRows {
   private final List<MnsMetadata> metadata;
   private final PayloadDecoder decoder;
   private final MnsMetrics metrics;
+  private final BadMessages badMessages;
 
-  MnsRows(
-      MnsSettings settings, MnsPlan.Rows shape, SourceReaderContext context, MnsMetrics metrics) {
+  MnsRows(MnsPlan plan, SourceReaderContext context, MnsMetrics metrics, StatusReporter reporter) {
+    MnsSettings settings = plan.settings();
+    MnsPlan.Rows shape = plan.rows();
+    badMessages = new BadMessages(settings.options(), plan.run() != null, reporter, context);
     this.metrics = metrics;
     queue = settings.queueName();
     encoding = settings.bodyEncoding();
@@ -34,26 +39,24 @@ final class MnsRows {
     decoder = shape.decoder().open(context);
   }
 
-  List<RowData> of(MnsMessage message) {
-    List<RowData> rows = new ArrayList<>(1);
+  /** Emits a message's rows, and returns how many there were. */
+  int emit(MnsMessage message, EventClock.Lane lane, SourceOutput<RowData> output) {
     try {
-      byte[] body = encoding.decode(message.body(), json);
-      for (byte[] payload : oss ? OssEvents.split(body) : List.of(body)) {
-        decoder.decode(payload, 0, payload.length, rows);
-      }
+      List<RowData> rows = of(message);
+      badMessages.emit(rows, lane, message.enqueueTime(), output);
+      return rows.size();
     } catch (IOException e) {
       metrics.undecodable().inc();
-      throw new SuppressRestartsException(
-          new InletException(
-              ErrorCode.BAD_MESSAGE,
-              "The message "
-                  + message.id()
-                  + " of the queue "
-                  + queue
-                  + " can't be read: "
-                  + Causes.rootMessage(e),
-              "It is still in the queue. Check schema, format and body_encoding.",
-              e));
+      badMessages.handle(queue, message.id(), message.body().getBytes(UTF_8), e, output);
+      return 0;
+    }
+  }
+
+  private List<RowData> of(MnsMessage message) throws IOException {
+    List<RowData> rows = new ArrayList<>(1);
+    byte[] body = encoding.decode(message.body(), json);
+    for (byte[] payload : oss ? OssEvents.split(body) : List.of(body)) {
+      decoder.decode(payload, 0, payload.length, rows);
     }
     if (!metadata.isEmpty()) {
       RowData extra =

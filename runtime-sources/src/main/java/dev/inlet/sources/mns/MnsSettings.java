@@ -1,6 +1,7 @@
 package dev.inlet.sources.mns;
 
 import com.aliyun.mns.common.auth.SignVersion;
+import dev.inlet.sources.BadMessages;
 import dev.inlet.sources.CheckpointRequest;
 import dev.inlet.sources.InvalidOptionException;
 import dev.inlet.sources.Secrets;
@@ -88,6 +89,7 @@ public record MnsSettings(SourceOptions options) implements Serializable {
         MnsOptions.DISCARD_EARLIER,
         "needs a start time");
     waitSeconds();
+    BadMessages.quarantines(options);
     bodyEncoding();
     readMode();
     signatureVersion();

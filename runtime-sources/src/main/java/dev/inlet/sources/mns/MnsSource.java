@@ -2,6 +2,7 @@ package dev.inlet.sources.mns;
 
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
+import dev.inlet.sources.BadMessages;
 import dev.inlet.sources.QueueSource;
 import dev.inlet.sources.StatusBoard;
 import dev.inlet.sources.TableRun;
@@ -48,6 +49,9 @@ final class MnsSource implements Source<RowData, QueueSplit, Optional<QueueSplit
     ReadMode mode =
         plan.settings().readMode().orElse(onlyLooking ? ReadMode.BORROW : ReadMode.CONSUME);
     MnsPlan reporting = new MnsPlan(plan.settings(), plan.rows(), mode, board, null, 0);
+    if (mode == ReadMode.CONSUME || !onlyLooking) {
+      BadMessages.refuseQuarantine(plan.settings().options());
+    }
     if (mode == ReadMode.BORROW) {
       notices.accept(
           "This query borrows up to "

@@ -1,24 +1,24 @@
 package dev.inlet.sources.mns;
 
-import dev.inlet.sources.payload.PayloadFormat;
+import dev.inlet.sources.BadMessages;
 import dev.inlet.sources.payload.PayloadDecoder;
+import dev.inlet.sources.payload.PayloadFormat;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
-import org.apache.flink.api.common.serialization.DeserializationSchema;
+import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.connector.ChangelogMode;
-import org.apache.flink.table.connector.format.DecodingFormat;
 import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.connector.source.ScanTableSource;
-import org.apache.flink.table.connector.source.SourceProvider;
 import org.apache.flink.table.connector.source.abilities.SupportsLimitPushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsReadingMetadata;
 import org.apache.flink.table.connector.source.abilities.SupportsWatermarkPushDown;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.table.types.utils.DataTypeUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The planner's view of the MNS source: it takes metadata columns, a watermark and a LIMIT. */
@@ -34,10 +34,7 @@ final class MnsTableSource
   private @Nullable WatermarkStrategy<RowData> watermarks;
   private long limit = Long.MAX_VALUE;
 
-  MnsTableSource(
-      MnsSettings settings,
-      PayloadFormat format,
-      DataType payload) {
+  MnsTableSource(MnsSettings settings, PayloadFormat format, DataType payload) {
     this.settings = settings;
     this.format = format;
     this.payload = payload;
@@ -50,18 +47,24 @@ final class MnsTableSource
 
   @Override
   public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
-    PayloadDecoder.Factory decoder =
-        format.decoder(context, payload);
+    PayloadDecoder.Factory decoder = format.decoder(context, payload);
     MnsPlan.Rows rows = new MnsPlan.Rows(decoder, metadata, watermarks, limit);
-    return SourceProvider.of(
-        new MnsSource(
-            new MnsPlan(
-                settings,
-                rows,
-                settings.readMode().orElse(MnsSettings.ReadMode.CONSUME),
-                null,
-                null,
-                0)));
+    MnsPlan plan =
+        new MnsPlan(
+            settings,
+            rows,
+            settings.readMode().orElse(MnsSettings.ReadMode.CONSUME),
+            null,
+            null,
+            0);
+    DataType produced =
+        DataTypeUtils.appendRowFields(
+            payload,
+            metadata.stream()
+                .map(column -> DataTypes.FIELD("$" + column.key(), column.type()))
+                .toList());
+    return BadMessages.provider(
+        new MnsSource(plan), settings.options(), (RowType) produced.getLogicalType());
   }
 
   @Override

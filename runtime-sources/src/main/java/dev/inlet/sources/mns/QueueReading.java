@@ -68,7 +68,7 @@ final class QueueReading implements AutoCloseable {
     cap = plan.cap();
     rowCount = split.rows();
     metrics = MnsMetrics.in(context.metricGroup());
-    rows = new MnsRows(plan.settings(), plan.rows(), context, metrics);
+    rows = new MnsRows(plan, context, metrics, reporter);
     clock = new EventClock(plan.rows().watermarks(), context.metricGroup());
     lane = clock.addLane(this::holdsWatermark);
     client = new MnsClient(plan.settings());
@@ -109,10 +109,7 @@ final class QueueReading implements AutoCloseable {
   private void emit(MnsMessage message, ReaderOutput<RowData> output) {
     if (message.enqueueTime() >= startTime) {
       if (ledger.markEmitted(message)) {
-        for (RowData row : rows.of(message)) {
-          lane.emit(row, message.enqueueTime(), output);
-          rowCount++;
-        }
+        rowCount += rows.emit(message, lane, output);
         messages.incrementAndGet();
         lastMessageAt = System.nanoTime();
       } else {

@@ -1,7 +1,5 @@
 package dev.inlet.sources.payload;
 
-import org.apache.pulsar.client.api.schema.Field;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -10,6 +8,7 @@ import org.apache.avro.Schema;
 import org.apache.avro.io.EncoderFactory;
 import org.apache.avro.util.internal.Accessor;
 import org.apache.flink.table.types.logical.LogicalType;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a field's default into a column's value, by encoding it and reading it like a message. */
 final class AvroDefaults {

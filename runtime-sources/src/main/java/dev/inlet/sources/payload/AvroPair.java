@@ -1,10 +1,9 @@
 package dev.inlet.sources.payload;
 
-import org.apache.pulsar.client.api.schema.Field;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.concurrent.TimeUnit;
 import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** One place in a message, as its writer's schema and the planned schema each describe it. */
 record AvroPair(Schema writer, Schema planned) {
@@ -49,7 +48,8 @@ record AvroPair(Schema writer, Schema planned) {
   @Nullable AvroPair field(String name) {
     Schema.Field written = writtenField(name);
     Schema.Field wanted = plannedField(name);
-    return either(written == null ? null : written.schema(), wanted == null ? null : wanted.schema());
+    return either(
+        written == null ? null : written.schema(), wanted == null ? null : wanted.schema());
   }
 
   /** Steps into an array's elements or a map's values. */

@@ -1,31 +1,32 @@
 package dev.inlet.sources.payload;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
-import org.apache.flink.table.data.GenericMapData;
-import org.apache.flink.table.data.GenericRowData;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.apache.flink.table.data.StringData;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.util.concurrent.TimeUnit;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
+import org.apache.flink.table.data.GenericMapData;
+import org.apache.flink.table.data.GenericRowData;
+import org.apache.flink.table.data.StringData;
+import org.apache.flink.table.types.logical.ArrayType;
+import org.apache.flink.table.types.logical.DateType;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;
-import org.apache.flink.table.types.logical.RowType;
-import org.apache.flink.table.types.logical.ArrayType;
 import org.apache.flink.table.types.logical.MapType;
-import org.apache.flink.table.types.logical.DateType;
+import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.table.types.logical.TimeType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Builds the reader from a writer's schema to a SQL type. Types that don't match fail only when a
@@ -64,7 +65,9 @@ final class AvroReaders {
       return in -> members[in.readIndex(members.length)].read(in);
     }
     AvroPair schemas = pair.withoutNull();
-    if (writer.getType() != Schema.Type.NULL && schemas.planned().isUnion() && type instanceof RowType row) {
+    if (writer.getType() != Schema.Type.NULL
+        && schemas.planned().isUnion()
+        && type instanceof RowType row) {
       return member(writer, AvroTypes.members(schemas.planned()), row);
     }
     return switch (writer.getType()) {
@@ -75,7 +78,8 @@ final class AvroReaders {
       case DOUBLE -> in -> Fit.floating(in.readDouble(), type);
       case STRING, BYTES, FIXED -> bytes(schemas, type);
       case ENUM -> symbol(writer, type);
-      case ARRAY -> type instanceof ArrayType array ? array(schemas, array) : mismatch(writer, type);
+      case ARRAY ->
+          type instanceof ArrayType array ? array(schemas, array) : mismatch(writer, type);
       case MAP -> type instanceof MapType map ? map(schemas, map) : mismatch(writer, type);
       case RECORD -> type instanceof RowType row ? row(schemas, row) : mismatch(writer, type);
     };
@@ -107,7 +111,8 @@ final class AvroReaders {
     int fixedSize = writer.getType() == Schema.Type.FIXED ? writer.getFixedSize() : -1;
     if (writer.getLogicalType() instanceof LogicalTypes.Decimal decimal
         && !type.is(LogicalTypeFamily.BINARY_STRING)) {
-      return in -> decimal(in, fixedSize < 0 ? in.readLength() : fixedSize, decimal.getScale(), type);
+      return in ->
+          decimal(in, fixedSize < 0 ? in.readLength() : fixedSize, decimal.getScale(), type);
     }
     return in -> {
       int length = fixedSize < 0 ? in.readLength() : fixedSize;
@@ -170,7 +175,8 @@ final class AvroReaders {
   }
 
   private static Reader row(AvroPair schemas, RowType type) {
-    Step[] steps = schemas.writer().getFields().stream().map(AvroReaders::skipping).toArray(Step[]::new);
+    Step[] steps =
+        schemas.writer().getFields().stream().map(AvroReaders::skipping).toArray(Step[]::new);
     List<Step> defaults = new ArrayList<>();
     for (int i = 0; i < type.getFieldCount(); i++) {
       String name = type.getFieldNames().get(i);
@@ -236,8 +242,10 @@ final class AvroReaders {
 
   private static boolean isRenamed(Schema writer, Schema member) {
     return writer.getType() == member.getType()
-        && EnumSet.of(Schema.Type.RECORD, Schema.Type.ENUM, Schema.Type.FIXED).contains(member.getType())
-        && (member.getName().equals(writer.getName()) || member.getAliases().contains(writer.getFullName()));
+        && EnumSet.of(Schema.Type.RECORD, Schema.Type.ENUM, Schema.Type.FIXED)
+            .contains(member.getType())
+        && (member.getName().equals(writer.getName())
+            || member.getAliases().contains(writer.getFullName()));
   }
 
   private static boolean isPromoted(Schema.Type from, Schema.Type to) {

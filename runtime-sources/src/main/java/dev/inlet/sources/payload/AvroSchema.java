@@ -1,7 +1,7 @@
 package dev.inlet.sources.payload;
 
-import java.util.ArrayList;
 import dev.inlet.errors.Causes;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.apache.avro.Schema;
@@ -27,7 +27,9 @@ record AvroSchema(Schema schema, boolean json) implements RecordSchema {
 
   @Override
   public List<String> fieldNames() {
-    return AvroPair.fieldsOf(AvroPair.withoutNull(schema)).stream().map(Schema.Field::name).toList();
+    return AvroPair.fieldsOf(AvroPair.withoutNull(schema)).stream()
+        .map(Schema.Field::name)
+        .toList();
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.inlet.sources.payload;
 
-import org.apache.flink.table.types.logical.LogicalType;
 import java.io.IOException;
+import org.apache.flink.table.types.logical.LogicalType;
 
 /** A payload is malformed, or holds a value that does not fit its column. It names the field. */
 public final class BadValueException extends IOException {

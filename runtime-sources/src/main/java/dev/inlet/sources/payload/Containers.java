@@ -1,10 +1,10 @@
 package dev.inlet.sources.payload;
 
-import org.apache.flink.table.data.GenericArrayData;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import org.apache.flink.table.data.GenericArrayData;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.utils.LogicalTypeUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Makes Flink's arrays. */
 final class Containers {

@@ -1,28 +1,28 @@
 package dev.inlet.sources.payload;
 
-import java.util.Arrays;
-import java.math.BigInteger;
-import org.apache.flink.table.data.DecimalData;
-import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
-import org.jspecify.annotations.Nullable;
-import org.apache.flink.table.data.StringData;
-import org.apache.flink.table.data.TimestampData;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.Duration;
 import java.time.LocalDate;
+import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
-import org.apache.flink.table.types.logical.LogicalType;
-import org.apache.flink.table.types.logical.LogicalTypeFamily;
-import org.apache.flink.table.types.logical.FloatType;
-import org.apache.flink.table.types.logical.DoubleType;
-import org.apache.flink.table.types.logical.DecimalType;
+import org.apache.flink.table.data.DecimalData;
+import org.apache.flink.table.data.StringData;
+import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.table.types.logical.BooleanType;
-import org.apache.flink.table.types.logical.VarCharType;
 import org.apache.flink.table.types.logical.CharType;
 import org.apache.flink.table.types.logical.DateType;
+import org.apache.flink.table.types.logical.DecimalType;
+import org.apache.flink.table.types.logical.DoubleType;
+import org.apache.flink.table.types.logical.FloatType;
+import org.apache.flink.table.types.logical.LocalZonedTimestampType;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.apache.flink.table.types.logical.TimeType;
 import org.apache.flink.table.types.logical.TimestampType;
-import org.apache.flink.table.types.logical.LocalZonedTimestampType;
+import org.apache.flink.table.types.logical.VarCharType;
+import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
+import org.jspecify.annotations.Nullable;
 
 /** Puts a decoded value into a column's type, or refuses it. Nothing wraps or is cut short. */
 public final class Fit {
@@ -72,7 +72,9 @@ public final class Fit {
       if (wholeDigits <= column.getPrecision() - scale && hasScale(bare, scale)) {
         return DecimalData.fromBigDecimal(bare, column.getPrecision(), scale);
       }
-    } else if (type.is(LogicalTypeFamily.INTEGER_NUMERIC) && wholeDigits < 20 && hasScale(bare, 0)) {
+    } else if (type.is(LogicalTypeFamily.INTEGER_NUMERIC)
+        && wholeDigits < 20
+        && hasScale(bare, 0)) {
       BigInteger whole = bare.toBigInteger();
       if (whole.bitLength() < Long.SIZE) {
         return integer(whole.longValue(), type);
@@ -106,7 +108,8 @@ public final class Fit {
 
   static StringData text(StringData text, int byteCount, LogicalType type)
       throws BadValueException {
-    int limit = type instanceof VarCharType column ? column.getLength() : ((CharType) type).getLength();
+    int limit =
+        type instanceof VarCharType column ? column.getLength() : ((CharType) type).getLength();
     if (byteCount > limit && text.toString().codePoints().count() > limit) {
       throw BadValueException.misfit("\"" + text + "\"", type);
     }

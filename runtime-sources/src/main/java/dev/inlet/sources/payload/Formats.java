@@ -1,6 +1,5 @@
 package dev.inlet.sources.payload;
 
-import java.util.function.Predicate;
 import static java.util.stream.Collectors.joining;
 
 import dev.inlet.errors.Causes;
@@ -9,17 +8,18 @@ import dev.inlet.sources.SourceOptions;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.table.api.ValidationException;
-import org.apache.flink.table.connector.format.DecodingFormat;
-import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.factories.DeserializationFormatFactory;
 import org.apache.flink.table.factories.DynamicTableFactory;
 import org.apache.flink.table.factories.FactoryUtil;
 
-/** Finds formats: our own for JSON, else Flink's. A format's options are those prefixed with its name and a dot. */
+/**
+ * Finds formats: our own for JSON, else Flink's. A format's options are those prefixed with its
+ * name and a dot.
+ */
 public final class Formats {
   /** The option that names the format. */
   private static final String FORMAT = "format";

@@ -1,10 +1,11 @@
 package dev.inlet.sources.payload;
 
-import java.util.Arrays;
-import java.math.BigDecimal;
-import org.apache.flink.table.types.logical.LogicalType;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
+import org.apache.flink.table.types.logical.LogicalType;
 
 /**
  * Reads the tokens of RFC 8259 from a range of bytes. The last string or number stays in place as

@@ -1,23 +1,22 @@
 package dev.inlet.sources.payload;
 
-import java.util.ArrayList;
 import dev.inlet.errors.ErrorCode;
-import org.apache.flink.table.data.GenericMapData;
-import org.apache.flink.table.data.GenericRowData;
 import dev.inlet.errors.InletException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import org.apache.avro.Schema;
-import org.apache.flink.table.types.logical.LogicalType;
-import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.table.data.GenericMapData;
+import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.types.logical.ArrayType;
+import org.apache.flink.table.types.logical.BigIntType;
+import org.apache.flink.table.types.logical.IntType;
+import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.MapType;
 import org.apache.flink.table.types.logical.MultisetType;
-import org.apache.flink.table.types.logical.IntType;
-import org.apache.flink.table.types.logical.BigIntType;
+import org.apache.flink.table.types.logical.RowType;
+import org.jspecify.annotations.Nullable;
 
 /** Builds the reader for a type, guided by the topic's schemas if it has any. */
 final class JsonReaders {
@@ -56,7 +55,10 @@ final class JsonReaders {
       case FLOAT, DOUBLE -> in -> JsonScalars.floatingNumber(in, type);
       case CHAR, VARCHAR -> in -> JsonScalars.text(in, type);
       case BINARY, VARBINARY -> in -> JsonScalars.base64(in, type);
-      case DATE, TIME_WITHOUT_TIME_ZONE, TIMESTAMP_WITHOUT_TIME_ZONE, TIMESTAMP_WITH_LOCAL_TIME_ZONE ->
+      case DATE,
+          TIME_WITHOUT_TIME_ZONE,
+          TIMESTAMP_WITHOUT_TIME_ZONE,
+          TIMESTAMP_WITH_LOCAL_TIME_ZONE ->
           new JsonTimes(type, rules, schemas == null ? null : schemas.unit());
       case ARRAY -> array((ArrayType) type, schemas == null ? null : schemas.element());
       case MAP ->
@@ -64,7 +66,8 @@ final class JsonReaders {
               type,
               ((MapType) type).getKeyType(),
               of(((MapType) type).getValueType(), schemas == null ? null : schemas.element()));
-      case MULTISET -> map(type, ((MultisetType) type).getElementType(), of(new IntType(false), null));
+      case MULTISET ->
+          map(type, ((MultisetType) type).getElementType(), of(new IntType(false), null));
       case ROW ->
           schemas != null && schemas.planned().isUnion()
               ? union((RowType) type, schemas.planned())
@@ -91,7 +94,9 @@ final class JsonReaders {
               field,
               written == null ? name : written.name(),
               of(field.getType(), schemas == null ? null : schemas.field(name)),
-              schemas == null ? null : AvroDefaults.of(schemas.plannedField(name), field.getType())));
+              schemas == null
+                  ? null
+                  : AvroDefaults.of(schemas.plannedField(name), field.getType())));
     }
     return new JsonRowReader(type, columns, rules.failOnMissing());
   }

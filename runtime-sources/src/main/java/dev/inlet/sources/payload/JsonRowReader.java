@@ -1,15 +1,16 @@
 package dev.inlet.sources.payload;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
 import java.util.Arrays;
-import org.apache.flink.table.data.GenericRowData;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.nio.ByteBuffer;
 import org.apache.flink.table.types.logical.RowType;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a JSON object as a row. Keys come in any order, and those of no column are skipped. */
 final class JsonRowReader implements JsonReader {

@@ -1,13 +1,13 @@
 package dev.inlet.sources.payload;
 
 import dev.inlet.sources.InvalidOptionException;
+import java.io.Serializable;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.io.Serializable;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the options of the format {@code json} ask for.

@@ -1,11 +1,11 @@
 package dev.inlet.sources.payload;
 
+import java.util.Base64;
 import java.util.Locale;
 import java.util.Set;
 import org.apache.flink.table.data.StringData;
-import java.util.Base64;
-import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.FloatType;
+import org.apache.flink.table.types.logical.LogicalType;
 
 /** Reads JSON values as numbers, booleans, text and bytes. */
 final class JsonScalars {

@@ -1,27 +1,28 @@
 package dev.inlet.sources.payload;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.time.LocalDate;
-import java.time.LocalTime;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.time.DateTimeException;
-import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import org.apache.flink.table.types.logical.DateType;
+import org.apache.flink.table.types.logical.IntType;
+import org.apache.flink.table.types.logical.LocalZonedTimestampType;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;
-import org.apache.flink.table.types.logical.IntType;
-import org.apache.flink.table.types.logical.DateType;
 import org.apache.flink.table.types.logical.TimeType;
 import org.apache.flink.table.types.logical.TimestampType;
-import org.apache.flink.table.types.logical.LocalZonedTimestampType;
+import org.jspecify.annotations.Nullable;
 
 /** Reads JSON values as dates, times and timestamps. */
 final class JsonTimes implements JsonReader {
-  /** Numbers in this range are a date before March 1973 as milliseconds, and after it as seconds. */
+  /**
+   * Numbers in this range are a date before March 1973 as milliseconds, and after it as seconds.
+   */
   private static final long DOUBTFUL_FROM = 100_000_000L;
 
   private static final long DOUBTFUL_UNTIL = 100_000_000_000L;
@@ -75,7 +76,8 @@ final class JsonTimes implements JsonReader {
   }
 
   private Object sinceEpoch(BigDecimal number) throws BadValueException {
-    // Pulsar's Java client writes an Instant as seconds with nine decimals, whatever its schema says.
+    // Pulsar's Java client writes an Instant as seconds with nine decimals, whatever its schema
+    // says.
     TimeUnit actual =
         hasSchema && number.scale() == NANO_DIGITS
             ? TimeUnit.SECONDS
@@ -123,7 +125,8 @@ final class JsonTimes implements JsonReader {
     if (zone == text.length() && type instanceof LocalZonedTimestampType) {
       throw refusal(text, "has no offset, so it is no instant; declare the column as TIMESTAMP");
     }
-    return timestamp(local, zone == text.length() ? ZoneOffset.UTC : ZoneOffset.of(text.substring(zone)));
+    return timestamp(
+        local, zone == text.length() ? ZoneOffset.UTC : ZoneOffset.of(text.substring(zone)));
   }
 
   /** Jackson writes Java's local dates and times as arrays, such as {@code [2024,1,31]}. */

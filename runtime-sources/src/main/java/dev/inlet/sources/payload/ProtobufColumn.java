@@ -1,22 +1,23 @@
 package dev.inlet.sources.payload;
 
-import java.util.ArrayList;
-import org.apache.flink.table.data.GenericMapData;
-import org.apache.flink.table.data.GenericRowData;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
+
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.WireFormat;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import org.apache.flink.table.types.logical.LogicalType;
-import org.apache.flink.table.types.logical.RowType;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.table.data.GenericMapData;
+import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.types.logical.ArrayType;
+import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.MapType;
+import org.apache.flink.table.types.logical.RowType;
+import org.jspecify.annotations.Nullable;
 
 /** Gathers one column's value from a message, in which its field may occur any number of times. */
 final class ProtobufColumn {
@@ -38,9 +39,11 @@ final class ProtobufColumn {
     if (field.isMapField() && type instanceof MapType map) {
       itemType =
           RowType.of(
-              new LogicalType[] {map.getKeyType(), map.getValueType()}, new String[] {"key", "value"});
+              new LogicalType[] {map.getKeyType(), map.getValueType()},
+              new String[] {"key", "value"});
     } else {
-      itemType = field.isRepeated() && type instanceof ArrayType array ? array.getElementType() : type;
+      itemType =
+          field.isRepeated() && type instanceof ArrayType array ? array.getElementType() : type;
     }
     nested =
         field.getType() == FieldDescriptor.Type.MESSAGE
@@ -87,7 +90,9 @@ final class ProtobufColumn {
       return collection();
     }
     if (nested != null) {
-      return pieces == null ? Fit.absent(type) : nested.decode(pieces.toByteArray(), 0, pieces.size());
+      return pieces == null
+          ? Fit.absent(type)
+          : nested.decode(pieces.toByteArray(), 0, pieces.size());
     }
     if (!items.isEmpty()) {
       return items.get(items.size() - 1);

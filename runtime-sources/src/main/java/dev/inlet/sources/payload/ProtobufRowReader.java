@@ -1,23 +1,24 @@
 package dev.inlet.sources.payload;
 
-import java.util.ArrayList;
-import org.apache.flink.table.data.GenericRowData;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.apache.flink.table.data.RowData;
 import static java.util.Objects.requireNonNull;
+
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Descriptors.OneofDescriptor;
 import com.google.protobuf.WireFormat;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.table.data.GenericRowData;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.types.logical.BigIntType;
+import org.apache.flink.table.types.logical.IntType;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
-import org.apache.flink.table.types.logical.IntType;
-import org.apache.flink.table.types.logical.BigIntType;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a Protobuf message as a row, and skips the fields of no column. */
 final class ProtobufRowReader implements ValueDecoder {
@@ -48,8 +49,11 @@ final class ProtobufRowReader implements ValueDecoder {
     };
   }
 
-  /** Between versions of one type a field keeps its number; between types, only a name can match. */
-  static @Nullable FieldDescriptor writtenField(Descriptor writer, Descriptor planned, String name) {
+  /**
+   * Between versions of one type a field keeps its number; between types, only a name can match.
+   */
+  static @Nullable FieldDescriptor writtenField(
+      Descriptor writer, Descriptor planned, String name) {
     FieldDescriptor wanted = planned.findFieldByName(name);
     return wanted != null && writer.getFullName().equals(planned.getFullName())
         ? writer.findFieldByNumber(wanted.getNumber())

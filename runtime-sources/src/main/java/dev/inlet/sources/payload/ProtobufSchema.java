@@ -1,13 +1,5 @@
 package dev.inlet.sources.payload;
 
-import java.util.ArrayList;
-import dev.inlet.errors.Causes;
-import java.util.Collection;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Stream;
 import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
 import com.google.protobuf.DescriptorProtos.FileDescriptorSet;
 import com.google.protobuf.Descriptors.Descriptor;
@@ -15,6 +7,14 @@ import com.google.protobuf.Descriptors.DescriptorValidationException;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Descriptors.FileDescriptor;
 import com.google.protobuf.InvalidProtocolBufferException;
+import dev.inlet.errors.Causes;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.LogicalType;
 
@@ -28,7 +28,8 @@ record ProtobufSchema(Descriptor message) implements RecordSchema {
           .filter(type -> type.getFullName().equals(messageName))
           .findFirst()
           .map(ProtobufSchema::new)
-          .orElseThrow(() -> TypeBudget.unsupported("The schema does not define " + messageName + "."));
+          .orElseThrow(
+              () -> TypeBudget.unsupported("The schema does not define " + messageName + "."));
     } catch (InvalidProtocolBufferException | DescriptorValidationException e) {
       throw TypeBudget.unsupported("The schema is not valid Protobuf: " + Causes.rootMessage(e));
     }
@@ -43,7 +44,8 @@ record ProtobufSchema(Descriptor message) implements RecordSchema {
       for (FileDescriptorProto file : files) {
         List<String> imports = file.getDependencyList();
         if (!built.containsKey(file.getName()) && built.keySet().containsAll(imports)) {
-          FileDescriptor[] imported = imports.stream().map(built::get).toArray(FileDescriptor[]::new);
+          FileDescriptor[] imported =
+              imports.stream().map(built::get).toArray(FileDescriptor[]::new);
           built.put(file.getName(), FileDescriptor.buildFrom(file, imported));
         }
       }

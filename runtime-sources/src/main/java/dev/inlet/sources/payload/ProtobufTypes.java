@@ -1,9 +1,9 @@
 package dev.inlet.sources.payload;
 
-import org.apache.flink.table.api.DataTypes;
-import java.util.List;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
+import java.util.List;
+import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.types.DataType;
 
 /** Gives a Protobuf message type its SQL type. */
@@ -21,7 +21,9 @@ final class ProtobufTypes {
   private DataType row(Descriptor message) {
     budget.enter(message.getFullName(), message.getFields().size());
     List<DataTypes.Field> fields =
-        message.getFields().stream().map(field -> DataTypes.FIELD(field.getName(), type(field))).toList();
+        message.getFields().stream()
+            .map(field -> DataTypes.FIELD(field.getName(), type(field)))
+            .toList();
     budget.leave();
     return DataTypes.ROW(fields);
   }

@@ -1,9 +1,10 @@
 package dev.inlet.sources.payload;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+
 /** Keeps the expansion of a schema into a SQL type finite and small. One serves one expansion. */
 final class TypeBudget {
   private static final int MAX_DEPTH = 50;
@@ -20,7 +21,11 @@ final class TypeBudget {
     fields += fieldCount;
     if (enclosing.size() > MAX_DEPTH || fields > MAX_FIELDS) {
       throw unsupported(
-          "The schema has more than " + MAX_FIELDS + " fields, or " + MAX_DEPTH + " levels of records.");
+          "The schema has more than "
+              + MAX_FIELDS
+              + " fields, or "
+              + MAX_DEPTH
+              + " levels of records.");
     }
   }
 

@@ -2,6 +2,7 @@ package dev.inlet.sources.payload;
 
 import java.util.Arrays;
 import org.apache.flink.table.data.StringData;
+
 /** Checks UTF-8, which Java's decoders would quietly repair. */
 public final class Utf8 {
   private Utf8() {}

@@ -1,6 +1,7 @@
 package dev.inlet.sources.payload;
 
 import org.jspecify.annotations.Nullable;
+
 /** Reads the one value that fills a range of bytes. One instance serves one thread. */
 public interface ValueDecoder {
   /** Returns the value in Flink's internal form. It shares no memory with {@code data}. */

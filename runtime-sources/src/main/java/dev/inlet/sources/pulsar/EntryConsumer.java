@@ -126,6 +126,13 @@ final class EntryConsumer extends ConsumerImpl<byte[]> {
             }));
   }
 
+  CompletableFuture<Position> firstEntry() {
+    CompletableFuture<Position> first = new CompletableFuture<>();
+    deliverTo(entry -> first.complete(entry.position()));
+    request(1);
+    return first;
+  }
+
   /** Moves to a publish time, and returns the entry just before it. */
   CompletableFuture<Position> cursorAt(long publishTime) {
     // The broker answers a seek by having the consumer subscribe again.

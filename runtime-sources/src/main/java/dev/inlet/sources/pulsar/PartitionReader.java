@@ -1,15 +1,14 @@
 package dev.inlet.sources.pulsar;
 
-import dev.inlet.errors.ErrorCode;
-import dev.inlet.errors.InletException;
+import dev.inlet.sources.BadMessages;
 import dev.inlet.sources.EventClock;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.flink.api.connector.source.SourceOutput;
-import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.table.data.RowData;
 import org.apache.pulsar.common.naming.TopicName;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +20,7 @@ final class PartitionReader {
 
   private final PartitionFeed feed;
   private final RowMaker rows;
+  private final BadMessages badMessages;
   private final EventClock.Lane lane;
   private final boolean bounded;
   private final int partitionIndex;
@@ -32,10 +32,16 @@ final class PartitionReader {
   private long lastEntryAt = System.nanoTime();
 
   PartitionReader(
-      PartitionSplit split, PartitionFeed feed, RowMaker rows, EventClock clock, boolean bounded) {
+      PartitionSplit split,
+      PartitionFeed feed,
+      RowMaker rows,
+      BadMessages badMessages,
+      EventClock clock,
+      boolean bounded) {
     this.split = split;
     this.feed = feed;
     this.rows = rows;
+    this.badMessages = badMessages;
     this.bounded = bounded;
     partitionIndex = TopicName.getPartitionIndex(split.partition());
     lane = clock.addLane(this::holdsWatermark);
@@ -86,9 +92,8 @@ final class PartitionReader {
       return entry;
     }
     if (entry.metadata().getEncryptionKeysCount() > 0) {
-      throw unreadable(entry, "it is encrypted, which Inlet does not support", null);
-    }
-    if (!entry.isChunk()) {
+      reject(entry, "it is encrypted, which Inlet does not support", output);
+    } else if (!entry.isChunk()) {
       emit(entry, null, output);
     } else {
       ChunkAssembler.Joined joined = chunks.add(entry);
@@ -118,57 +123,52 @@ final class PartitionReader {
     int doneThrough = entry.position().inSameEntry(last) ? last.index() : -1;
     MessageCursor message = new MessageCursor(split.partition(), partitionIndex, entry, firstChunk);
     int emitted = 0;
-    while (advance(message, entry)) {
+    while (advance(message, entry, output)) {
       if (message.index() > doneThrough) {
-        decode(message);
-        for (int i = 0; i < decoded.size(); i++) {
-          lane.emit(decoded.get(i), publishTime, output);
-        }
+        emit(message, output);
         emitted++;
       }
     }
     messages.addAndGet(emitted);
   }
 
-  private void decode(MessageCursor message) {
+  private void emit(MessageCursor message, SourceOutput<RowData> output) {
     decoded.clear();
     try {
       rows.make(message, decoded);
+      badMessages.emit(decoded, lane, message.publishTime(), output);
     } catch (IOException e) {
-      throw new SuppressRestartsException(
-          new InletException(
-              ErrorCode.BAD_MESSAGE,
-              "The message "
-                  + message.position()
-                  + " of "
-                  + split.partition()
-                  + " can't be read: "
-                  + e.getMessage(),
-              "Check the schema and the format.",
-              e));
+      byte[] payload =
+          Arrays.copyOfRange(
+              message.data(),
+              message.payloadStart(),
+              message.payloadStart() + message.payloadLength());
+      badMessages.handle(split.partition(), message.position().toString(), payload, e, output);
     }
   }
 
-  private boolean advance(MessageCursor message, Entry entry) {
+  private boolean advance(MessageCursor message, Entry entry, SourceOutput<RowData> output) {
     try {
       return message.next();
     } catch (IndexOutOfBoundsException e) {
-      throw unreadable(entry, "it is not a well-formed batch", e);
+      reject(
+          entry,
+          "it is not a well-formed batch from its message " + message.index() + " on",
+          output);
+      return false;
     }
   }
 
-  private InletException unreadable(Entry entry, String why, @Nullable Throwable cause) {
-    return new InletException(
-        ErrorCode.BAD_MESSAGE,
-        "The entry "
-            + entry.position()
-            + " of "
-            + split.partition()
-            + " can't be read: "
-            + why
-            + ".",
-        "Start after it, or have the producer write it again.",
-        cause);
+  /** Deals with a whole entry as one bad message. */
+  private void reject(Entry entry, String why, SourceOutput<RowData> output) {
+    if (entry.position().isAfter(split.last())) {
+      badMessages.handle(
+          split.partition(),
+          entry.position().toString(),
+          entry.data(),
+          new IOException(why),
+          output);
+    }
   }
 
   private boolean holdsWatermark() {

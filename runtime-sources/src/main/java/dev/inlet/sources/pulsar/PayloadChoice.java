@@ -1,19 +1,19 @@
 package dev.inlet.sources.pulsar;
 
-import java.util.ArrayList;
-import org.apache.flink.table.api.DataTypes;
-import dev.inlet.sources.payload.Formats;
 import dev.inlet.sources.InvalidOptionException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.inlet.sources.payload.PayloadFormat;
 import dev.inlet.sources.SourceOptions;
+import dev.inlet.sources.payload.Formats;
+import dev.inlet.sources.payload.PayloadFormat;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.factories.DynamicTableFactory;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.apache.flink.table.types.logical.RowType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a table's options and columns say that its payloads are read, before a query selects some.
@@ -67,7 +67,9 @@ record PayloadChoice(DataType declared, @Nullable PayloadFormat format, boolean 
     RowType columns = (RowType) decoded.getLogicalType();
     if (format != null) {
       return new Payloads.ByFormat(
-          columns, format.decoder(context, decoded), !changelogMode().equals(ChangelogMode.insertOnly()));
+          columns,
+          format.decoder(context, decoded),
+          !changelogMode().equals(ChangelogMode.insertOnly()));
     }
     return raw ? new Payloads.Raw(columns) : new Payloads.BySchema(columns);
   }

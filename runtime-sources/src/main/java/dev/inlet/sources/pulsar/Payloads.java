@@ -1,14 +1,13 @@
 package dev.inlet.sources.pulsar;
 
-import java.util.Arrays;
-import org.apache.flink.table.data.GenericRowData;
-import java.util.List;
 import dev.inlet.sources.payload.PayloadDecoder;
-import org.apache.flink.table.data.RowData;
-import dev.inlet.sources.SourceOptions;
-import org.apache.flink.api.connector.source.SourceReaderContext;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.table.data.GenericRowData;
+import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.types.logical.RowType;
 
 /** How a table's payloads become columns: as they are, by a format, or by the topic's schema. */
@@ -21,24 +20,26 @@ sealed interface Payloads extends Serializable {
   /** Returns the columns that are decoded: the selected ones, or all if a format needs them. */
   RowType columns();
 
-  Reader open(SourceOptions options, PulsarConnection connection, SourceReaderContext context);
+  Reader open(PulsarPlan plan, PulsarConnection connection, SourceReaderContext context);
 
   /** The column {@code value} holds the bytes. */
   record Raw(RowType columns) implements Payloads {
     @Override
-    public Reader open(SourceOptions options, PulsarConnection connection, SourceReaderContext context) {
+    public Reader open(PulsarPlan plan, PulsarConnection connection, SourceReaderContext context) {
       if (columns.getFieldCount() == 0) {
         RowData nothing = new GenericRowData(0);
         return (message, rows) -> rows.add(nothing);
       }
-      boolean keepNulls = options.get(PulsarOptions.KEEP_NULLS);
+      boolean keepNulls = plan.options().get(PulsarOptions.KEEP_NULLS);
       return (message, rows) -> {
         int start = message.payloadStart();
         rows.add(
             keepNulls && message.isNull()
                 ? SchemaDecoders.tombstone(columns)
                 : GenericRowData.of(
-                    (Object) Arrays.copyOfRange(message.data(), start, start + message.payloadLength())));
+                    (Object)
+                        Arrays.copyOfRange(
+                            message.data(), start, start + message.payloadLength())));
       };
     }
   }
@@ -48,11 +49,12 @@ sealed interface Payloads extends Serializable {
    *
    * @param changelog whether the format gives changes, of which a tombstone is none
    */
-  record ByFormat(RowType columns, PayloadDecoder.Factory format, boolean changelog) implements Payloads {
+  record ByFormat(RowType columns, PayloadDecoder.Factory format, boolean changelog)
+      implements Payloads {
     @Override
-    public Reader open(SourceOptions options, PulsarConnection connection, SourceReaderContext context) {
+    public Reader open(PulsarPlan plan, PulsarConnection connection, SourceReaderContext context) {
       PayloadDecoder decoder = format.open(context);
-      boolean mayBeEmpty = options.get(PulsarOptions.FORMAT).equals("raw");
+      boolean mayBeEmpty = plan.options().get(PulsarOptions.FORMAT).equals("raw");
       return (message, rows) -> {
         if (!message.isNull() && (mayBeEmpty || message.payloadLength() > 0)) {
           decoder.decode(message.data(), message.payloadStart(), message.payloadLength(), rows);
@@ -66,9 +68,17 @@ sealed interface Payloads extends Serializable {
   /** Each message's own version of the topic's schema applies. */
   record BySchema(RowType columns) implements Payloads {
     @Override
-    public Reader open(SourceOptions options, PulsarConnection connection, SourceReaderContext context) {
-      TopicSchema planned = options.find(PulsarOptions.TOPIC_SCHEMA).map(TopicSchema::parse).orElse(null);
-      WriterVersions versions = new WriterVersions(connection, planned, columns);
+    public Reader open(PulsarPlan plan, PulsarConnection connection, SourceReaderContext context) {
+      TopicSchema planned =
+          plan.options().find(PulsarOptions.TOPIC_SCHEMA).map(TopicSchema::parse).orElse(null);
+      WriterVersions versions =
+          new WriterVersions(
+              connection,
+              planned,
+              columns,
+              plan.run() == null || planned == null
+                  ? () -> {}
+                  : () -> PulsarSchemas.checkPlanIsCurrent(plan.options()));
       return (message, rows) -> rows.add(versions.decode(message));
     }
   }

@@ -15,8 +15,10 @@ import java.util.Map;
  *
  * @param splits where each partition of that time starts
  * @param creationTimes when each was created, if the admin API was there to ask
+ * @param firstLedgers the ledger in which the table's first message of each partition lay
  */
-record PinnedStart(List<PartitionSplit> splits, Map<String, Long> creationTimes) {
+record PinnedStart(
+    List<PartitionSplit> splits, Map<String, Long> creationTimes, FirstLedgers firstLedgers) {
   static final StateSerializer<PinnedStart> SERIALIZER =
       new StateSerializer<>(1, PinnedStart::write, (version, in) -> read(in));
 
@@ -31,8 +33,27 @@ record PinnedStart(List<PartitionSplit> splits, Map<String, Long> creationTimes)
       Map<String, Long> creationTimes = new HashMap<>();
       TopicStatistics.fetch(options, partitions)
           .forEach((partition, stats) -> creationTimes.put(partition, stats.createdAt()));
-      return new PinnedStart(splits, creationTimes);
+      return new PinnedStart(splits, creationTimes, FirstLedgers.NONE);
     }
+  }
+
+  PinnedStart withFirstLedgers(FirstLedgers noted) {
+    return new PinnedStart(splits, creationTimes, noted);
+  }
+
+  /** Returns the same start for a table that begins anew, with whatever is still there. */
+  PinnedStart rewound() {
+    List<PartitionSplit> unproven =
+        splits.stream()
+            .map(
+                split ->
+                    new PartitionSplit(
+                        split.partition(),
+                        split.last(),
+                        Anchor.near(split.anchor().position()),
+                        split.notBefore()))
+            .toList();
+    return new PinnedStart(unproven, Map.of(), FirstLedgers.NONE);
   }
 
   private static PinnedStart read(DataInput in) throws IOException {
@@ -46,7 +67,7 @@ record PinnedStart(List<PartitionSplit> splits, Map<String, Long> creationTimes)
         creationTimes.put(split.partition(), createdAt);
       }
     }
-    return new PinnedStart(splits, creationTimes);
+    return new PinnedStart(splits, creationTimes, FirstLedgers.read(in));
   }
 
   private void write(DataOutput out) throws IOException {
@@ -55,5 +76,6 @@ record PinnedStart(List<PartitionSplit> splits, Map<String, Long> creationTimes)
       split.write(out);
       out.writeLong(creationTimes.getOrDefault(split.partition(), 0L));
     }
+    firstLedgers.write(out);
   }
 }

@@ -1,18 +1,19 @@
 package dev.inlet.sources.pulsar;
 
-import dev.inlet.sources.payload.BadValueException;
-import org.apache.flink.table.api.DataTypes;
-import dev.inlet.errors.ErrorCode;
-import dev.inlet.sources.payload.Fit;
-import dev.inlet.errors.InletException;
-import dev.inlet.sources.payload.ValueDecoder;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import dev.inlet.sources.payload.BadValueException;
+import dev.inlet.sources.payload.Fit;
+import dev.inlet.sources.payload.ValueDecoder;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.pulsar.common.schema.SchemaType;
@@ -60,7 +61,11 @@ final class PrimitiveValues {
       case DOUBLE -> sized(8, in -> Fit.floating(in.getDouble(), type));
       case DATE -> sized(8, in -> Fit.date(Math.floorDiv(in.getLong(), MILLIS_PER_DAY), type));
       case TIME ->
-          sized(8, in -> Fit.time(Math.floorMod(in.getLong(), MILLIS_PER_DAY), TimeUnit.MILLISECONDS, type));
+          sized(
+              8,
+              in ->
+                  Fit.time(
+                      Math.floorMod(in.getLong(), MILLIS_PER_DAY), TimeUnit.MILLISECONDS, type));
       case TIMESTAMP -> sized(8, in -> Fit.timestamp(in.getLong(), TimeUnit.MILLISECONDS, type));
       case INSTANT -> sized(12, in -> Fit.timestamp(in.getLong(), in.getInt(), type));
       case LOCAL_DATE -> sized(8, in -> Fit.date(in.getLong(), type));
@@ -95,7 +100,8 @@ final class PrimitiveValues {
     CharsetDecoder strict = Charset.forName(charset).newDecoder();
     return (data, start, length) -> {
       try {
-        byte[] utf8 = strict.decode(ByteBuffer.wrap(data, start, length)).toString().getBytes(UTF_8);
+        byte[] utf8 =
+            strict.decode(ByteBuffer.wrap(data, start, length)).toString().getBytes(UTF_8);
         return Fit.bytes(utf8, 0, utf8.length, type);
       } catch (CharacterCodingException e) {
         throw new BadValueException("the text is not valid " + charset);

@@ -1,5 +1,7 @@
 package dev.inlet.sources.pulsar;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.inlet.errors.Causes;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
@@ -25,6 +27,7 @@ import org.apache.pulsar.client.api.ClientBuilder;
 import org.apache.pulsar.client.api.MessageId;
 import org.apache.pulsar.client.api.PulsarClient;
 import org.apache.pulsar.client.api.PulsarClientException;
+import org.apache.pulsar.client.impl.MessageIdImpl;
 import org.apache.pulsar.client.impl.PulsarClientImpl;
 import org.apache.pulsar.client.impl.conf.ClientConfigurationData;
 import org.apache.pulsar.client.impl.conf.ConfigurationDataUtils;
@@ -118,6 +121,21 @@ final class PulsarConnection implements AutoCloseable {
   /** Returns a version of a topic's schema; with a null version, the latest. */
   Optional<SchemaInfo> schemaOf(String topic, byte @Nullable [] version) {
     return await(topic, client.getLookup().getSchema(TopicName.get(topic), version));
+  }
+
+  /**
+   * Returns the first entry from a place on, in each of these partitions, which must not be empty
+   * there.
+   */
+  Map<String, Position> firstEntries(Map<String, Position> from) {
+    return forEach(
+        from.keySet(),
+        partition -> {
+          Position start = requireNonNull(from.get(partition));
+          return once(
+              read(partition, new MessageIdImpl(start.ledger(), start.entry(), -1)),
+              EntryConsumer::firstEntry);
+        });
   }
 
   Position positionBefore(String partition, long publishTime) {

@@ -1,5 +1,6 @@
 package dev.inlet.sources.pulsar;
 
+import dev.inlet.sources.BadMessages;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -73,6 +74,8 @@ public final class PulsarOptions {
           trustCertsFilePath);
     }
   }
+
+  public static final ConfigOption<String> ON_ERROR = declare(BadMessages.ON_ERROR);
 
   private PulsarOptions() {}
 

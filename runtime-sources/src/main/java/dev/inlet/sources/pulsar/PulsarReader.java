@@ -4,6 +4,7 @@ import dev.inlet.errors.InletException;
 import dev.inlet.sources.Acknowledgements;
 import dev.inlet.sources.AssignmentComplete;
 import dev.inlet.sources.Availability;
+import dev.inlet.sources.BadMessages;
 import dev.inlet.sources.EventClock;
 import dev.inlet.sources.Housekeeper;
 import dev.inlet.sources.ReaderStatus;
@@ -45,6 +46,7 @@ final class PulsarReader implements SourceReader<RowData, PartitionSplit> {
   private final List<PartitionReader> partitions = new CopyOnWriteArrayList<>();
   private final PartitionFeed.Shared shared;
   private final RowMaker rows;
+  private final BadMessages badMessages;
   private final EventClock clock;
   private final Acknowledgements<List<PartitionSplit>> acknowledgements;
   private final StatusReporter reporter;
@@ -75,6 +77,7 @@ final class PulsarReader implements SourceReader<RowData, PartitionSplit> {
     losses = context.metricGroup().counter("dataLossEvents", new ThreadSafeSimpleCounter());
     acknowledgements = new Acknowledgements<>(run);
     reporter = new StatusReporter(plan.board(), context.getIndexOfSubtask());
+    badMessages = new BadMessages(plan.options(), run != null, reporter, context);
   }
 
   @Override
@@ -185,7 +188,7 @@ final class PulsarReader implements SourceReader<RowData, PartitionSplit> {
         feed.reportLoss("the topic no longer exists");
       }
       Optional.ofNullable(plan.scope().losses().get(split.partition())).ifPresent(feed::reportLoss);
-      partitions.add(new PartitionReader(split, feed, rows, clock, plan.bounded()));
+      partitions.add(new PartitionReader(split, feed, rows, badMessages, clock, plan.bounded()));
     }
     LOG.info("Reading {}", splits);
     availability.wake();

@@ -1,5 +1,6 @@
 package dev.inlet.sources.pulsar;
 
+import dev.inlet.sources.BadMessages;
 import dev.inlet.sources.CheckpointRequest;
 import dev.inlet.sources.InvalidOptionException;
 import dev.inlet.sources.SourceOptions;
@@ -31,6 +32,7 @@ public final class PulsarRules {
         "Give it in milliseconds.");
     Topics.of(options);
     StartPoint.of(options);
+    BadMessages.quarantines(options);
     validateSubscription(options);
     validateAdmin(options, flink);
     new ConnectionSecurity(options, PulsarOptions.CLIENT, PulsarOptions.SERVICE_URL).validate();

@@ -1,13 +1,14 @@
 package dev.inlet.sources.pulsar;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.apache.flink.table.api.DataTypes;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import dev.inlet.sources.InvalidOptionException;
-import java.util.List;
 import dev.inlet.sources.SourceOptions;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.types.DataType;
 
 /** Finds the columns of what a source reads. */
@@ -41,6 +42,20 @@ public final class PulsarSchemas {
     }
   }
 
+  /**
+   * Fails a table's job if the topics' schema is no longer the planned one, to have it planned
+   * again.
+   */
+  static void checkPlanIsCurrent(SourceOptions options) {
+    if (!discover(options).equals(options.get(PulsarOptions.TOPIC_SCHEMA))) {
+      throw new SuppressRestartsException(
+          new InletException(
+              ErrorCode.SCHEMA_CHANGED,
+              "The schema of " + Topics.of(options) + " has changed.",
+              "Refresh the table again."));
+    }
+  }
+
   private static TopicSchema latest(PulsarConnection connection, String topic) {
     return connection.schemaOf(topic, null).map(TopicSchema::of).orElse(TopicSchema.NONE);
   }
@@ -61,7 +76,9 @@ public final class PulsarSchemas {
       if (PulsarColumn.named(field.getName()).isPresent()) {
         throw new InletException(
             ErrorCode.UNSUPPORTED_SCHEMA,
-            "The topic's schema has a field " + field.getName() + ", the name of a metadata column.",
+            "The topic's schema has a field "
+                + field.getName()
+                + ", the name of a metadata column.",
             "Add " + WAY_OUT);
       }
     }
@@ -96,7 +113,8 @@ public final class PulsarSchemas {
   private static List<DataTypes.Field> payloadOf(TopicSchema schema) {
     try {
       if (schema.parts().stream().anyMatch(part -> !part.parts().isEmpty())) {
-        throw new InletException(ErrorCode.UNSUPPORTED_SCHEMA, "It nests one KeyValue in another.", "");
+        throw new InletException(
+            ErrorCode.UNSUPPORTED_SCHEMA, "It nests one KeyValue in another.", "");
       }
       return schema.fieldNames().isEmpty()
           ? List.of(DataTypes.FIELD(TopicSchema.VALUE, schema.dataType()))

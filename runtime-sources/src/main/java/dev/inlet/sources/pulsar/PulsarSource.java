@@ -1,5 +1,6 @@
 package dev.inlet.sources.pulsar;
 
+import dev.inlet.sources.BadMessages;
 import dev.inlet.sources.QueueSource;
 import dev.inlet.sources.SourceOptions;
 import dev.inlet.sources.StatusBoard;
@@ -43,6 +44,9 @@ final class PulsarSource implements Source<RowData, PartitionSplit, EnumeratorSt
 
   @Override
   public PulsarSource reporting(StatusBoard board, boolean onlyLooking, Consumer<String> notices) {
+    if (!onlyLooking) {
+      BadMessages.refuseQuarantine(plan.options());
+    }
     PulsarPlan.Scope scope = plan.scope();
     // Fixed here, a wrong start point is an error of the statement and not of its job.
     List<PartitionSplit> start =
@@ -56,6 +60,31 @@ final class PulsarSource implements Source<RowData, PartitionSplit, EnumeratorSt
   @Override
   public String pinStart() {
     return PinnedStart.SERIALIZER.toText(PinnedStart.asOfNow(plan.options()));
+  }
+
+  @Override
+  public String startOptions() {
+    return plan.options().get(PulsarOptions.STARTING_OFFSETS).strip()
+        + plan.options().find(PulsarOptions.STARTING_TIME).orElse("");
+  }
+
+  @Override
+  public String noteFirstMessages(String pinnedStart, boolean boundedRun) {
+    PinnedStart start = PinnedStart.SERIALIZER.fromText(pinnedStart);
+    return PinnedStart.SERIALIZER.toText(
+        start.withFirstLedgers(
+            start.firstLedgers().noted(plan.options(), start.splits(), boundedRun)));
+  }
+
+  @Override
+  public boolean stillHoldsAll(String pinnedStart) {
+    PinnedStart start = PinnedStart.SERIALIZER.fromText(pinnedStart);
+    return start.firstLedgers().allStillThere(plan.options(), start.splits());
+  }
+
+  @Override
+  public String rewound(String pinnedStart) {
+    return PinnedStart.SERIALIZER.toText(PinnedStart.SERIALIZER.fromText(pinnedStart).rewound());
   }
 
   @Override

@@ -1,11 +1,11 @@
 package dev.inlet.sources.pulsar;
 
+import dev.inlet.sources.BadMessages;
 import dev.inlet.sources.SourceOptions;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.connector.source.ScanTableSource;
-import org.apache.flink.table.connector.source.SourceProvider;
 import org.apache.flink.table.connector.source.abilities.SupportsProjectionPushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsWatermarkPushDown;
 import org.apache.flink.table.data.RowData;
@@ -22,7 +22,10 @@ final class PulsarTableSource
   private @Nullable WatermarkStrategy<RowData> watermarks;
 
   PulsarTableSource(
-      SourceOptions options, PayloadChoice payloads, RowType produced, @Nullable WatermarkStrategy<RowData> watermarks) {
+      SourceOptions options,
+      PayloadChoice payloads,
+      RowType produced,
+      @Nullable WatermarkStrategy<RowData> watermarks) {
     this.options = options;
     this.payloads = payloads;
     this.produced = produced;
@@ -36,7 +39,9 @@ final class PulsarTableSource
 
   @Override
   public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
-    return SourceProvider.of(PulsarSource.of(options, new PulsarPlan.Rows(produced, payloads.selecting(produced, context), watermarks)));
+    PulsarPlan.Rows rows =
+        new PulsarPlan.Rows(produced, payloads.selecting(produced, context), watermarks);
+    return BadMessages.provider(PulsarSource.of(options, rows), options, produced);
   }
 
   @Override

@@ -3,7 +3,6 @@ package dev.inlet.sources.pulsar;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,8 +14,8 @@ import org.apache.flink.table.data.MapData;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.data.TimestampData;
-import org.apache.pulsar.common.api.proto.KeyValue;
 import org.apache.flink.table.types.logical.RowType;
+import org.apache.pulsar.common.api.proto.KeyValue;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a row from a message, computing only the columns that the query selected. */
@@ -38,7 +37,7 @@ final class RowMaker {
 
   RowMaker(PulsarPlan plan, PulsarConnection connection, SourceReaderContext context) {
     keepNulls = plan.options().get(PulsarOptions.KEEP_NULLS);
-    payloads = plan.rows().payloads().open(plan.options(), connection, context);
+    payloads = plan.rows().payloads().open(plan, connection, context);
     RowType decoded = plan.rows().payloads().columns();
     List<String> selected = plan.rows().produced().getFieldNames();
     cells = selected.stream().map(name -> cell(name, decoded)).toArray(Cell[]::new);
@@ -73,9 +72,11 @@ final class RowMaker {
     return switch (column) {
       case KEY -> (message, payload) -> key(message);
       case TOPIC ->
-          (message, payload) -> partitionNames.computeIfAbsent(message.partition(), StringData::fromString);
+          (message, payload) ->
+              partitionNames.computeIfAbsent(message.partition(), StringData::fromString);
       case MESSAGE_ID -> (message, payload) -> message.id();
-      case PUBLISH_TIME -> (message, payload) -> TimestampData.fromEpochMillis(message.publishTime());
+      case PUBLISH_TIME ->
+          (message, payload) -> TimestampData.fromEpochMillis(message.publishTime());
       case EVENT_TIME -> (message, payload) -> eventTime(message);
       case PROPERTIES -> (message, payload) -> properties(message);
     };
@@ -83,7 +84,9 @@ final class RowMaker {
 
   private @Nullable StringData key(MessageCursor message) {
     byte[] key = message.key();
-    return key == null && keepNulls ? null : StringData.fromBytes(requireNonNullElse(key, new byte[0]));
+    return key == null && keepNulls
+        ? null
+        : StringData.fromBytes(requireNonNullElse(key, new byte[0]));
   }
 
   private @Nullable TimestampData eventTime(MessageCursor message) {

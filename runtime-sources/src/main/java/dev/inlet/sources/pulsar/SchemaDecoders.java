@@ -1,18 +1,18 @@
 package dev.inlet.sources.pulsar;
 
 import dev.inlet.sources.payload.BadValueException;
-import java.util.Base64;
-import java.util.function.BiFunction;
 import dev.inlet.sources.payload.Fit;
-import org.apache.flink.table.data.GenericRowData;
-import org.jspecify.annotations.Nullable;
-import org.apache.flink.table.data.RowData;
-import java.util.Set;
 import dev.inlet.sources.payload.ValueDecoder;
 import java.nio.ByteBuffer;
+import java.util.Base64;
+import java.util.Set;
+import java.util.function.BiFunction;
+import org.apache.flink.table.data.GenericRowData;
+import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.pulsar.common.schema.SchemaType;
+import org.jspecify.annotations.Nullable;
 
 /** Builds the decoder from one writer's schema to the selected payload columns. */
 final class SchemaDecoders {
@@ -102,7 +102,9 @@ final class SchemaDecoders {
     if (!writer.keyIsSeparate()) {
       return payload(inline(index, decoder));
     }
-    return name.equals(TopicSchema.KEY) ? message -> separateKey(message, decoder) : payload(decoder);
+    return name.equals(TopicSchema.KEY)
+        ? message -> separateKey(message, decoder)
+        : payload(decoder);
   }
 
   private static @Nullable Object separateKey(MessageCursor message, ValueDecoder decoder)

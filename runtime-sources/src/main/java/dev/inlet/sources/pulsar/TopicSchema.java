@@ -1,17 +1,18 @@
 package dev.inlet.sources.pulsar;
 
-import java.util.ArrayList;
-import java.util.Base64;
-import org.apache.flink.table.api.DataTypes;
-import dev.inlet.sources.InvalidOptionException;
-import java.util.List;
-import java.util.Optional;
-import dev.inlet.sources.payload.RecordSchema;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.inlet.sources.InvalidOptionException;
+import dev.inlet.sources.payload.RecordSchema;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.types.DataType;
 import org.apache.pulsar.client.impl.schema.KeyValueSchemaInfo;
 import org.apache.pulsar.common.schema.KeyValue;
@@ -46,7 +47,9 @@ record TopicSchema(SchemaType type, String definition, List<TopicSchema> parts) 
       }
       case STRING ->
           new TopicSchema(
-              info.getType(), info.getProperties().getOrDefault("__charset", UTF_8.name()), List.of());
+              info.getType(),
+              info.getProperties().getOrDefault("__charset", UTF_8.name()),
+              List.of());
       default -> new TopicSchema(info.getType(), new String(info.getSchema(), UTF_8), List.of());
     };
   }
@@ -56,7 +59,9 @@ record TopicSchema(SchemaType type, String definition, List<TopicSchema> parts) 
       return text.isEmpty() ? NONE : JSON.readValue(text, TopicSchema.class);
     } catch (IOException e) {
       throw new InvalidOptionException(
-          PulsarOptions.TOPIC_SCHEMA.key(), "topicSchema is not what Inlet wrote there.", "Leave it out.");
+          PulsarOptions.TOPIC_SCHEMA.key(),
+          "topicSchema is not what Inlet wrote there.",
+          "Leave it out.");
     }
   }
 
@@ -92,7 +97,9 @@ record TopicSchema(SchemaType type, String definition, List<TopicSchema> parts) 
 
   /** Returns the names of the columns that a message expands into: none, if it is one value. */
   List<String> fieldNames() {
-    return parts.isEmpty() ? structure().map(RecordSchema::fieldNames).orElse(List.of()) : PART_NAMES;
+    return parts.isEmpty()
+        ? structure().map(RecordSchema::fieldNames).orElse(List.of())
+        : PART_NAMES;
   }
 
   DataType dataType() {
@@ -100,7 +107,8 @@ record TopicSchema(SchemaType type, String definition, List<TopicSchema> parts) 
       return structure().map(RecordSchema::type).orElseGet(() -> PrimitiveValues.typeOf(type));
     }
     return DataTypes.ROW(
-        DataTypes.FIELD(KEY, parts.get(0).dataType()), DataTypes.FIELD(VALUE, parts.get(1).dataType()));
+        DataTypes.FIELD(KEY, parts.get(0).dataType()),
+        DataTypes.FIELD(VALUE, parts.get(1).dataType()));
   }
 
   /** Returns the top-level fields that {@code planned} lacks; in a KeyValue, as {@code value.x}. */

@@ -1,17 +1,16 @@
 package dev.inlet.sources.pulsar;
 
-import java.util.Arrays;
 import dev.inlet.sources.payload.BadValueException;
-import org.apache.avro.io.Decoder;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import org.apache.flink.table.data.RowData;
-import java.nio.ByteBuffer;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.pulsar.common.naming.TopicName;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,6 +25,7 @@ final class WriterVersions {
   private final PulsarConnection connection;
   private final @Nullable TopicSchema planned;
   private final RowType columns;
+  private final Runnable checkPlanIsCurrent;
   private final Map<Version, SchemaDecoders.Decoder> decoders = new HashMap<>();
 
   // Messages come in runs of one version, so the last decoder is nearly always the next.
@@ -34,7 +34,12 @@ final class WriterVersions {
   private SchemaDecoders.@Nullable Decoder last;
 
   /** Takes no planned schema from plain DDL, whose columns are found by their names. */
-  WriterVersions(PulsarConnection connection, @Nullable TopicSchema planned, RowType columns) {
+  WriterVersions(
+      PulsarConnection connection,
+      @Nullable TopicSchema planned,
+      RowType columns,
+      Runnable checkPlanIsCurrent) {
+    this.checkPlanIsCurrent = checkPlanIsCurrent;
     this.connection = connection;
     this.planned = planned;
     this.columns = columns;
@@ -42,7 +47,9 @@ final class WriterVersions {
 
   RowData decode(MessageCursor message) throws BadValueException {
     byte[] number = Objects.requireNonNullElse(message.schemaVersion(), NO_VERSION);
-    if (last == null || !message.partition().equals(lastPartition) || !Arrays.equals(number, lastNumber)) {
+    if (last == null
+        || !message.partition().equals(lastPartition)
+        || !Arrays.equals(number, lastNumber)) {
       last = decoderOf(TopicName.get(message.partition()).getPartitionedTopicName(), number);
       lastPartition = message.partition();
       lastNumber = number;
@@ -65,6 +72,9 @@ final class WriterVersions {
   /** Runs once for each version of a writer's schema, before its first message becomes a row. */
   private SchemaDecoders.Decoder meet(String topic, TopicSchema writer, TopicSchema reader)
       throws BadValueException {
+    if (!writer.equals(reader)) {
+      checkPlanIsCurrent.run();
+    }
     List<String> unplanned = writer.fieldsUnknownTo(reader);
     if (!unplanned.isEmpty()) {
       if (unplanned.equals(writer.fieldNames())) {
@@ -81,9 +91,11 @@ final class WriterVersions {
   /** A mistyped name in DDL would otherwise be NULL in every row. */
   private void checkDeclaredColumns(TopicSchema writer, TopicSchema latest)
       throws BadValueException {
-    List<String> known = latest.fieldNames().isEmpty() ? List.of(TopicSchema.VALUE) : latest.fieldNames();
+    List<String> known =
+        latest.fieldNames().isEmpty() ? List.of(TopicSchema.VALUE) : latest.fieldNames();
     for (String column : columns.getFieldNames()) {
-      if (!known.contains(column) && (latest.fieldNames().isEmpty() || !writer.fieldNames().contains(column))) {
+      if (!known.contains(column)
+          && (latest.fieldNames().isEmpty() || !writer.fieldNames().contains(column))) {
         throw new BadValueException(
                 latest.equals(TopicSchema.NONE)
                     ? "the topic has no schema, so the table needs the option 'format'"
@@ -101,6 +113,7 @@ final class WriterVersions {
     return connection
         .schemaOf(topic, number)
         .map(TopicSchema::of)
-        .orElseThrow(() -> new BadValueException("the broker no longer has its version of the schema"));
+        .orElseThrow(
+            () -> new BadValueException("the broker no longer has its version of the schema"));
   }
 }

@@ -1,29 +1,29 @@
 package dev.inlet.sources.payload;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.Random;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericDatumWriter;
-import org.apache.avro.generic.GenericFixed;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.Encoder;
 import org.apache.avro.io.EncoderFactory;
 import org.apache.avro.util.RandomData;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -77,7 +77,9 @@ class AvroDecoderTest {
 
   private static @Nullable Object plain(@Nullable Object datum) {
     if (datum instanceof GenericRecord row) {
-      return row.getSchema().getFields().stream().map(field -> plain(row.get(field.pos()))).toList();
+      return row.getSchema().getFields().stream()
+          .map(field -> plain(row.get(field.pos())))
+          .toList();
     } else if (datum instanceof List<?> list) {
       return list.stream().map(AvroDecoderTest::plain).toList();
     } else if (datum instanceof Map<?, ?> map) {
@@ -89,7 +91,9 @@ class AvroDecoderTest {
       buffer.get(bytes);
       return Samples.plain(bytes);
     }
-    return datum == null || datum instanceof Number || datum instanceof Boolean ? datum : datum.toString();
+    return datum == null || datum instanceof Number || datum instanceof Boolean
+        ? datum
+        : datum.toString();
   }
 
   @Test
@@ -101,7 +105,8 @@ class AvroDecoderTest {
       assertThat(Samples.decode(ours, message))
           .isEqualTo(plain(avro.read(null, DecoderFactory.get().binaryDecoder(message, null))));
     }
-    assertThat(RecordSchema.avro(OLD).fieldsUnknownTo(RecordSchema.avro(NEW))).containsExactly("gone", "x");
+    assertThat(RecordSchema.avro(OLD).fieldsUnknownTo(RecordSchema.avro(NEW)))
+        .containsExactly("gone", "x");
   }
 
   @Test
@@ -132,7 +137,8 @@ class AvroDecoderTest {
           'int' | 'int' | 0000 | 1 bytes follow
           """)
   void refusesWhatDoesNotFit(String written, String planned, String hex, String expected) {
-    ValueDecoder ours = decoder(RecordSchema.avro(single(written)), RecordSchema.avro(single(planned)));
+    ValueDecoder ours =
+        decoder(RecordSchema.avro(single(written)), RecordSchema.avro(single(planned)));
     assertThatThrownBy(() -> Samples.decode(ours, HexFormat.of().parseHex(hex)))
         .hasMessageContaining(expected);
   }
@@ -144,7 +150,9 @@ class AvroDecoderTest {
   @Test
   void aUnionsMemberIsFoundByTypeAndNotByPosition() throws IOException {
     ValueDecoder ours =
-        decoder(RecordSchema.avro(single("['int','null']")), RecordSchema.avro(single("['null','string','long']")));
+        decoder(
+            RecordSchema.avro(single("['int','null']")),
+            RecordSchema.avro(single("['null','string','long']")));
     assertThat(Samples.decode(ours, new byte[] {0, 6})).hasToString("[[null, 3]]");
     assertThat(Samples.decode(ours, new byte[] {2})).hasToString("[null]");
   }
@@ -161,6 +169,7 @@ class AvroDecoderTest {
                 """));
     byte[] json = "{\"t\":[1700000000,1700000000.500000000],\"u\":[1,\"1\",null]}".getBytes(UTF_8);
     assertThat(Samples.decode(decoder(schema, schema), json))
-        .hasToString("[[1970-01-01T00:28:20, 2023-11-14T22:13:20.500], none, [[null, 1], [1, null], null]]");
+        .hasToString(
+            "[[1970-01-01T00:28:20, 2023-11-14T22:13:20.500], none, [[null, 1], [1, null], null]]");
   }
 }

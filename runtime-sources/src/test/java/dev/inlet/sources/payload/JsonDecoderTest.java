@@ -1,21 +1,22 @@
 package dev.inlet.sources.payload;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.flink.table.data.RowData;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.math.BigDecimal;
 import java.util.Random;
+import org.apache.flink.table.data.RowData;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -63,7 +64,8 @@ class JsonDecoderTest {
               .writeValueAsString(object)
               .getBytes(UTF_8);
       String columns =
-          "c0 BIGINT, c1 STRING, c2 DOUBLE, c3 DECIMAL(10, 3), c4 ARRAY<BOOLEAN>, c5 MAP<STRING, INT>";
+          "c0 BIGINT, c1 STRING, c2 DOUBLE, c3 DECIMAL(10, 3), c4 ARRAY<BOOLEAN>, c5 MAP<STRING,"
+              + " INT>";
       assertThat(decode(columns, json, Map.of())).isEqualTo(List.of(values.subList(0, 6)));
     }
   }
@@ -73,9 +75,11 @@ class JsonDecoderTest {
     Random random = new Random(2);
     String alphabet = "{}[]\",:\\ 0-+.eEun1t";
     for (int i = 0; i < 10_000; i++) {
-      StringBuilder json = new StringBuilder("{\"a\":[1,-20.5e3,true,null],\"b\":{\"c\":\"x\\n\\u00e9\"}}");
+      StringBuilder json =
+          new StringBuilder("{\"a\":[1,-20.5e3,true,null],\"b\":{\"c\":\"x\\n\\u00e9\"}}");
       int at = 1 + random.nextInt(json.length() - 1);
-      json.replace(at, at + random.nextInt(2), "" + alphabet.charAt(random.nextInt(alphabet.length())));
+      json.replace(
+          at, at + random.nextInt(2), "" + alphabet.charAt(random.nextInt(alphabet.length())));
       Throwable ours = catchThrowable(() -> decode("a ARRAY<STRING>", json.toString()));
       Throwable theirs = catchThrowable(() -> JACKSON.readTree(json.toString()));
       if (theirs == null) {
@@ -173,13 +177,16 @@ class JsonDecoderTest {
   @Test
   void eachOptionTakesEffect() throws Exception {
     String ignore = JsonRules.IGNORE_ERRORS;
-    assertThat(decode("v INT, w INT", "[{\"v\":1.5,\"w\":2},3]", ignore, "true")).isEqualTo("[[null, 2]]");
+    assertThat(decode("v INT, w INT", "[{\"v\":1.5,\"w\":2},3]", ignore, "true"))
+        .isEqualTo("[[null, 2]]");
     assertThat(decode("v INT", "[{\"v\":1}] x", ignore, "true")).isEqualTo("[]");
     assertThat(decode("v TIMESTAMP(3)", "{\"v\":1700000000.5}", JsonRules.EPOCH_UNIT, "seconds"))
         .isEqualTo("[[2023-11-14T22:13:20.500]]");
     assertThatThrownBy(() -> decode("v INT", "{}", JsonRules.FAIL_ON_MISSING, "true"))
         .hasMessageContaining("v: it is missing");
-    assertThatThrownBy(() -> decode("v TIMESTAMP", "{\"v\":\"2024-01-31T10:00:00\"}", JsonRules.STANDARD, "SQL"))
+    assertThatThrownBy(
+            () ->
+                decode("v TIMESTAMP", "{\"v\":\"2024-01-31T10:00:00\"}", JsonRules.STANDARD, "SQL"))
         .hasMessageContaining(JsonRules.STANDARD);
   }
 }

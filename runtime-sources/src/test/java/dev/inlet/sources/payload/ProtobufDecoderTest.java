@@ -1,11 +1,8 @@
 package dev.inlet.sources.payload;
 
-import java.util.HexFormat;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
 import com.google.protobuf.DescriptorProtos.FileDescriptorSet;
 import com.google.protobuf.Descriptors.Descriptor;
@@ -14,7 +11,11 @@ import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.TextFormat;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 class ProtobufDecoderTest {
@@ -32,8 +33,10 @@ class ProtobufDecoderTest {
   private static ProtobufSchema schema(String fields) throws IOException {
     FileDescriptorProto file =
         TextFormat.parse(
-            "name:'m.proto' syntax:'proto3' message_type {name:'M' " + fields + "}", FileDescriptorProto.class);
-    return ProtobufSchema.parse(FileDescriptorSet.newBuilder().addFile(file).build().toByteArray(), "M");
+            "name:'m.proto' syntax:'proto3' message_type {name:'M' " + fields + "}",
+            FileDescriptorProto.class);
+    return ProtobufSchema.parse(
+        FileDescriptorSet.newBuilder().addFile(file).build().toByteArray(), "M");
   }
 
   private static DynamicMessage random(Descriptor type, Random random) {
@@ -70,7 +73,9 @@ class ProtobufDecoderTest {
   }
 
   private static Object plain(DynamicMessage message) {
-    return message.getDescriptorForType().getFields().stream().map(field -> plain(message, field)).toList();
+    return message.getDescriptorForType().getFields().stream()
+        .map(field -> plain(message, field))
+        .toList();
   }
 
   @Test
@@ -84,17 +89,21 @@ class ProtobufDecoderTest {
               .toByteString()
               .concat(random(schema.message(), random).toByteString())
               .toByteArray();
-      assertThat(Samples.decode(ours, bytes)).isEqualTo(plain(DynamicMessage.parseFrom(schema.message(), bytes)));
+      assertThat(Samples.decode(ours, bytes))
+          .isEqualTo(plain(DynamicMessage.parseFrom(schema.message(), bytes)));
     }
   }
 
   @Test
   void followsARenamedFieldAndDefaultsANewOne() throws IOException {
     ProtobufSchema planned =
-        schema("field {name:'id' number:1 type:TYPE_INT64} field {name:'s' number:9 type:TYPE_STRING}");
+        schema(
+            "field {name:'id' number:1 type:TYPE_INT64} field {name:'s' number:9"
+                + " type:TYPE_STRING}");
     ValueDecoder ours = schema(FIELDS).decoder(planned, planned.type().getLogicalType());
     assertThat(Samples.decode(ours, new byte[] {8, 5, 16, 1})).isEqualTo(List.of(5L, ""));
-    assertThat(schema(FIELDS).fieldsUnknownTo(planned)).containsExactly("z", "u", "list", "part", "a", "b");
+    assertThat(schema(FIELDS).fieldsUnknownTo(planned))
+        .containsExactly("z", "u", "list", "part", "a", "b");
   }
 
   @Test
@@ -108,6 +117,7 @@ class ProtobufDecoderTest {
             "2a020801", "field part.x: it is not encoded as a Protobuf FIXED32.")
         .forEach(
             (hex, expected) ->
-                assertThatThrownBy(() -> Samples.decode(ours, HexFormat.of().parseHex(hex))).hasMessage(expected));
+                assertThatThrownBy(() -> Samples.decode(ours, HexFormat.of().parseHex(hex)))
+                    .hasMessage(expected));
   }
 }

@@ -1,23 +1,23 @@
 package dev.inlet.sources.payload;
 
-import org.apache.flink.table.data.ArrayData;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.apache.flink.table.data.ArrayData;
 import org.apache.flink.table.data.DecimalData;
 import org.apache.flink.table.data.GenericArrayData;
 import org.apache.flink.table.data.GenericMapData;
 import org.apache.flink.table.data.GenericRowData;
-import java.util.HashMap;
-import java.util.HexFormat;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.data.TimestampData;
-import java.util.Random;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.table.types.logical.utils.LogicalTypeParser;
+import org.jspecify.annotations.Nullable;
 
 /** What the decoders' tests share. */
 final class Samples {
@@ -26,11 +26,13 @@ final class Samples {
   private Samples() {}
 
   static RowType row(String columns) {
-    return (RowType) LogicalTypeParser.parse("ROW<" + columns + ">", Samples.class.getClassLoader());
+    return (RowType)
+        LogicalTypeParser.parse("ROW<" + columns + ">", Samples.class.getClassLoader());
   }
 
   static String text(Random random) {
-    int[] picked = random.ints(random.nextInt(12), 0, CHARACTERS.length).map(i -> CHARACTERS[i]).toArray();
+    int[] picked =
+        random.ints(random.nextInt(12), 0, CHARACTERS.length).map(i -> CHARACTERS[i]).toArray();
     return new String(picked, 0, picked.length);
   }
 

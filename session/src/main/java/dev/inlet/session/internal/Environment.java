@@ -6,8 +6,12 @@ import dev.inlet.functions.PlannerExtension;
 import dev.inlet.refresh.PlannedJob;
 import dev.inlet.refresh.SourceNotices;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
+import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.configuration.CheckpointingOptions;
@@ -22,8 +26,10 @@ import org.apache.flink.table.api.internal.TableEnvironmentImpl;
 import org.apache.flink.table.factories.PlannerFactoryUtil;
 import org.apache.flink.table.operations.ModifyOperation;
 import org.apache.flink.table.operations.Operation;
+import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.planner.delegation.PlannerBase;
 import org.apache.flink.table.planner.operations.SqlNodeToOperationConversion;
+import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.util.function.FunctionUtils;
 
 /** A table environment for one statement, since a Flink planner is fixed to batch or streaming. */
@@ -102,8 +108,25 @@ final class Environment extends TableEnvironmentImpl {
     return extension.lastQueryUpdates();
   }
 
+  LogicalType typeOf(SqlDataTypeSpec type) {
+    SqlValidator validator = ((PlannerBase) planner).createFlinkPlanner().getOrCreateSqlValidator();
+    return FlinkTypeFactory.toLogicalType(
+        type.deriveType(validator, !Boolean.FALSE.equals(type.getNullable())));
+  }
+
+  /** Checks the last plan as a streaming table's, and returns what its operators' state means. */
+  List<String> checkTablePlan(List<String> columns, List<String> primaryKey) {
+    return extension.checkTablePlan(columns, primaryKey);
+  }
+
   PlannedJob plan(ModifyOperation operation) {
-    List<Transformation<?>> sinks = translate(List.of(operation));
+    return plan(operation, List::of);
+  }
+
+  /** Plans a job whose sink adds {@code extraSinks} of its own while it is planned. */
+  PlannedJob plan(ModifyOperation operation, Supplier<List<Transformation<?>>> extraSinks) {
+    List<Transformation<?>> sinks = new ArrayList<>(translate(List.of(operation)));
+    sinks.addAll(extraSinks.get());
     return new PlannedJob() {
       @Override
       public List<Transformation<?>> sinks() {

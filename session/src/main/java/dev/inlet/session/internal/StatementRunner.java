@@ -6,6 +6,7 @@ import dev.inlet.functions.QueryShape;
 import dev.inlet.functions.ReadFunctions;
 import dev.inlet.parser.SecretLiteral;
 import dev.inlet.parser.SqlCreateStreamingTable;
+import dev.inlet.parser.SqlDropStreamingTable;
 import dev.inlet.parser.SqlRefreshStreamingTable;
 import dev.inlet.session.StatementResult;
 import dev.inlet.sources.Secrets;
@@ -24,6 +25,7 @@ import org.apache.flink.sql.parser.ddl.SqlSet;
 import org.apache.flink.sql.parser.dml.SqlBeginStatementSet;
 import org.apache.flink.sql.parser.dml.SqlEndStatementSet;
 import org.apache.flink.sql.parser.dml.SqlTruncateTable;
+import org.apache.flink.sql.parser.dql.SqlShowCreateTable;
 import org.apache.flink.table.operations.ExplainOperation;
 import org.apache.flink.table.operations.ModifyOperation;
 import org.apache.flink.table.operations.Operation;
@@ -60,6 +62,12 @@ public final class StatementRunner {
       tables.create(create, workspace, execution);
     } else if (statement instanceof SqlRefreshStreamingTable refresh) {
       tables.refresh(refresh, workspace, execution);
+    } else if (statement instanceof SqlDropStreamingTable drop) {
+      tables.drop(drop, workspace, execution);
+    } else if (statement instanceof SqlShowCreateTable show) {
+      return tables
+          .showCreate(show.getTableName(), workspace)
+          .orElseGet(() -> runFlinkStatement(sql, statement, execution));
     } else if (statement instanceof SqlSet || statement instanceof SqlReset) {
       return new SettingStatements(workspace.settings).run(statement);
     } else {

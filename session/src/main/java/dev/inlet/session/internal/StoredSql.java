@@ -1,11 +1,25 @@
 package dev.inlet.session.internal;
 
+import dev.inlet.catalog.TableDefinition;
+import dev.inlet.catalog.TableName;
 import dev.inlet.parser.SecretLiteral;
 import dev.inlet.sources.LiteralSecrets;
+import org.apache.flink.table.utils.EncodingUtils;
 
 /** Makes the user's SQL fit to store. */
 final class StoredSql {
   private StoredSql() {}
+
+  /** Returns the statement that defines a table, which may be run again as it is. */
+  static String statement(TableName name, TableDefinition.Text text) {
+    return "CREATE OR REFRESH STREAMING TABLE "
+        + EncodingUtils.escapeIdentifier(name.database())
+        + "."
+        + EncodingUtils.escapeIdentifier(name.table())
+        + (text.clauses().isEmpty() ? " " : "\n" + text.clauses() + "\n")
+        + "AS\n"
+        + text.query();
+  }
 
   /** Replaces each secret that was typed as a literal with a reference to it. */
   static String concealed(String sql) {

@@ -1,112 +1,144 @@
 package dev.inlet.session.internal;
 
 import dev.inlet.catalog.Lease;
+import dev.inlet.catalog.StoredSource;
 import dev.inlet.catalog.StreamingTable;
 import dev.inlet.catalog.TableDefinition;
 import dev.inlet.catalog.TableName;
 import dev.inlet.catalog.Warehouse;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
-import dev.inlet.functions.ReadFunctions;
 import dev.inlet.parser.Positions;
 import dev.inlet.parser.SqlCreateStreamingTable;
+import dev.inlet.parser.SqlCreateStreamingTable.IfExists;
+import dev.inlet.parser.SqlDropStreamingTable;
 import dev.inlet.parser.SqlRefreshStreamingTable;
-import dev.inlet.refresh.Cluster;
-import dev.inlet.refresh.Refresh;
 import dev.inlet.refresh.TableSources;
+import dev.inlet.session.StatementResult;
 import dev.inlet.sources.LiteralSecrets;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.UUID;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.table.api.DataTypes;
+import org.apache.flink.table.catalog.Column;
 import org.apache.flink.table.catalog.ObjectIdentifier;
 import org.apache.flink.table.catalog.UnresolvedIdentifier;
+import org.apache.flink.types.Row;
 
-/** CREATE, REFRESH and DROP of streaming tables. */
+/** The statements that create, refresh, show and drop streaming tables. */
 public final class StreamingTables {
   private final Warehouse warehouse;
-  private final Cluster cluster;
 
-  public StreamingTables(Warehouse warehouse, Cluster cluster) {
+  public StreamingTables(Warehouse warehouse) {
     this.warehouse = warehouse;
-    this.cluster = cluster;
   }
 
   void create(SqlCreateStreamingTable create, Workspace workspace, Execution execution) {
     TableName name = resolve(create.name(), workspace);
-    if (isTaken(create, name, workspace)) {
-      execution.notice(name + " exists already.");
-      return;
-    }
-    cluster.warmUp();
-    TableDefinition definition =
-        new TableDefinition(
-            UUID.randomUUID().toString(),
-            StoredSql.concealed(new SourceText(execution.sql()).slice(create.queryText())),
-            workspace.catalogs.getCurrentDatabase(),
-            workspace.timeZone().getId(),
-            new Jars(workspace.resources).paths(),
-            Map.of());
-    TableQuery query = new TableQuery(workspace, definition, create.query());
-    List<Transformation<?>> rehearsed = query.rehearse().sinks();
-    TableSources.refuseSharedQueues(rehearsed, warehouse::streamingTables);
-    definition = definition.withSources(TableSources.pin(rehearsed, Map.of()));
-    try (Lease lease = warehouse.lease(name)) {
-      if (!isTaken(create, name, workspace)) {
-        StreamingTable table =
-            warehouse.create(
-                name,
-                query.schema(),
-                definition,
-                LiteralSecrets.mentionedIn(definition.toString()));
-        execution.notice("Created " + name + ".");
-        load(table, query, execution);
+    TableLoader loader = new TableLoader(warehouse, workspace, execution);
+    if (!isTaken(create, name, workspace)) {
+      workspace.cluster.warmUp();
+      TableDraft draft = new TableDrafts(workspace, execution).written(create, Map.of());
+      TableDefinition definition = loader.rehearse(name, draft);
+      try (Lease lease = warehouse.lease(name)) {
+        if (isTaken(create, name, workspace)) {
+          throw Positions.error(
+              create.name(),
+              ErrorCode.TABLE_BUSY,
+              name + " was created by someone else just now.",
+              "Run the statement again.");
+        }
+        loader.create(name, draft, definition);
       }
+    } else if (create.ifExists() == IfExists.IGNORE) {
+      execution.notice(name + " exists already.");
+    } else {
+      withLease(create.name(), workspace, table -> loader.refresh(table, create, create.reload()));
     }
   }
 
   void refresh(SqlRefreshStreamingTable refresh, Workspace workspace, Execution execution) {
-    TableName name = resolve(refresh.name(), workspace);
-    Positions.blame(refresh.name(), () -> find(name));
-    cluster.warmUp();
+    withLease(
+        refresh.name(),
+        workspace,
+        table ->
+            new TableLoader(warehouse, workspace, execution)
+                .refresh(table, null, refresh.reload()));
+  }
+
+  private void withLease(
+      SqlIdentifier written, Workspace workspace, Consumer<StreamingTable> work) {
+    TableName name = resolve(written, workspace);
+    Positions.blame(written, () -> find(name));
+    workspace.cluster.warmUp();
     try (Lease lease = warehouse.lease(name)) {
-      StreamingTable table = find(name);
-      TableDefinition definition = table.definition();
-      LiteralSecrets.restore(table.literalSecrets());
-      List<String> goneJars = new Jars(workspace.resources).restore(definition.jars(), execution);
-      TableQuery query;
-      try {
-        query =
-            new TableQuery(workspace, definition, ReadFunctions.DIALECT.parse(definition.query()));
-      } catch (RuntimeException e) {
-        InletException error = execution.explain(e);
-        // Its place is in the stored query, not in this statement.
-        throw (goneJars.isEmpty() ? error : Jars.missing(goneJars, error))
-            .showing(Positions.range(refresh.name().getParserPosition()), "");
-      }
-      load(table, query, execution);
+      work.accept(find(name));
     }
   }
 
-  public void drop(StreamingTable table, Execution execution) {
-    try (Lease lease = warehouse.lease(table.name())) {
-      TableSources.release(table, execution::notice);
+  void drop(SqlDropStreamingTable drop, Workspace workspace, Execution execution) {
+    TableName name = resolve(drop.name(), workspace);
+    if (!drop.ifExists() || warehouse.exists(name)) {
+      drop(Positions.blame(drop.name(), () -> find(name)), drop.force(), execution);
+    }
+  }
+
+  public void drop(StreamingTable found, boolean force, Execution execution) {
+    try (Lease lease = warehouse.lease(found.name())) {
+      StreamingTable table = find(found.name());
+      List<StreamingTable> both =
+          Stream.concat(warehouse.successorOf(table).stream(), Stream.of(table)).toList();
+      for (StreamingTable each : both) {
+        if (!force
+            && each.definition().sources().values().stream().anyMatch(StoredSource::destructive)) {
+          throw new InletException(
+              ErrorCode.FORCE_REQUIRED,
+              table.name() + " holds the only copy of messages that were deleted from their queue.",
+              "To drop it all the same, write DROP TABLE " + table.name() + " FORCE.");
+        }
+      }
+      both.forEach(each -> release(each, force, execution));
+      warehouse.successorOf(table).ifPresent(warehouse::discardSuccessor);
       warehouse.drop(table);
     }
   }
 
-  private void load(StreamingTable table, TableQuery query, Execution execution) {
-    long rows =
-        new Refresh(table, cluster, execution.observing(table.name())).run(query.into(table));
-    execution.notice(
-        String.format(
-            Locale.ROOT,
-            "Refreshed %s: %,d new %s.",
-            table.name(),
-            rows,
-            rows == 1 ? "row" : "rows"));
+  /** With FORCE, even a table whose own files are damaged can be dropped. */
+  private static void release(StreamingTable table, boolean force, Execution execution) {
+    try {
+      TableSources.release(table, execution::notice);
+    } catch (InletException e) {
+      if (!force) {
+        throw e;
+      }
+      execution.notice(
+          e.problem() + " Any subscription that ends in " + table.id() + " was left in place.");
+    }
+  }
+
+  /** Returns the statement that makes a streaming table, or nothing for any other name. */
+  Optional<StatementResult> showCreate(SqlIdentifier written, Workspace workspace) {
+    ObjectIdentifier id =
+        workspace.catalogs.qualifyIdentifier(UnresolvedIdentifier.of(written.names));
+    return Optional.of(id)
+        .filter(
+            name ->
+                name.getCatalogName().equals(Warehouse.CATALOG_NAME)
+                    && !workspace.catalogs.isTemporaryTable(name))
+        .flatMap(
+            name ->
+                warehouse.streamingTable(
+                    new TableName(name.getDatabaseName(), name.getObjectName())))
+        .map(
+            table -> {
+              LiteralSecrets.restore(table.literalSecrets());
+              Row statement = Row.of(StoredSql.statement(table.name(), table.definition().text()));
+              return new ListedResult(
+                  List.of(Column.physical("result", DataTypes.STRING())), List.of(statement));
+            });
   }
 
   private StreamingTable find(TableName name) {
@@ -118,7 +150,7 @@ public final class StreamingTables {
                     ? new InletException(
                         ErrorCode.NOT_A_STREAMING_TABLE,
                         name + " is an ordinary table.",
-                        "Only a table made by CREATE STREAMING TABLE can be refreshed.")
+                        "This statement is only for tables made by CREATE STREAMING TABLE.")
                     : new InletException(
                         ErrorCode.TABLE_NOT_FOUND,
                         "There is no streaming table " + name + ".",
@@ -130,12 +162,12 @@ public final class StreamingTables {
     ObjectIdentifier id =
         ObjectIdentifier.of(Warehouse.CATALOG_NAME, name.database(), name.table());
     boolean taken = workspace.catalogs.getTable(id).isPresent();
-    if (taken && !create.ifNotExists()) {
+    if (taken && create.ifExists() == IfExists.FAIL) {
       throw Positions.error(
           create.name(),
           ErrorCode.TABLE_EXISTS,
           name + " exists already.",
-          "REFRESH it to load what is new, or DROP it first.");
+          "REFRESH it to load what is new, or change it with CREATE OR REFRESH.");
     }
     return taken;
   }

@@ -1,0 +1,93 @@
+package dev.inlet.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.inlet.errors.Causes;
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.paimon.catalog.Catalog;
+import org.apache.paimon.catalog.CatalogContext;
+import org.apache.paimon.flink.FlinkCatalog;
+import org.apache.paimon.flink.FlinkCatalogFactory;
+import org.apache.paimon.options.Options;
+import org.apache.paimon.schema.SchemaChange;
+import org.apache.paimon.table.FileStoreTable;
+
+/**
+ * A folder of Paimon tables: the warehouse's own, or those that a full refresh is still loading.
+ */
+final class Shelf {
+  private final Path root;
+  private final FlinkCatalog catalog;
+
+  Shelf(Path root) {
+    this.root = root;
+    Options options = new Options();
+    options.set("warehouse", "file:" + root);
+    options.set("default-database", Warehouse.DEFAULT_DATABASE);
+    // Other processes commit to the same tables.
+    options.set("cache-enabled", "false");
+    catalog =
+        FlinkCatalogFactory.createCatalog(
+            Warehouse.CATALOG_NAME, CatalogContext.create(options), Shelf.class.getClassLoader());
+  }
+
+  FlinkCatalog catalog() {
+    return catalog;
+  }
+
+  Path folderOf(TableName name) {
+    return root.resolve(name.database() + Catalog.DB_SUFFIX).resolve(name.table());
+  }
+
+  Optional<FileStoreTable> find(TableName name) {
+    try {
+      return Optional.of(catalog.catalog().getTable(name.identifier()))
+          .filter(FileStoreTable.class::isInstance)
+          .map(FileStoreTable.class::cast);
+    } catch (Catalog.TableNotExistException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** Creates a table, and its database if that is missing; or else neither. */
+  void create(TableName name, Supplier<org.apache.paimon.schema.Schema> schema) {
+    boolean newDatabase = !catalog.databaseExists(name.database());
+    try {
+      catalog.catalog().createDatabase(name.database(), true);
+      catalog.catalog().createTable(name.identifier(), schema.get(), false);
+    } catch (Catalog.DatabaseAlreadyExistException
+        | Catalog.DatabaseNotExistException
+        | Catalog.TableAlreadyExistException
+        | RuntimeException e) {
+      if (newDatabase) {
+        // This fails, as it should, if someone else has begun to use it.
+        requireNonNull(folderOf(name).getParent()).toFile().delete();
+      }
+      throw new InletException(
+          ErrorCode.STORAGE_FAILED,
+          "The table " + name + " can't be stored: " + Causes.rootMessage(e),
+          "If a column, the key or a property is the cause, change it in the statement.",
+          e);
+    }
+  }
+
+  void alter(TableName name, List<SchemaChange> steps) {
+    try {
+      catalog.catalog().alterTable(name.identifier(), steps, false);
+    } catch (Catalog.TableNotExistException
+        | Catalog.ColumnAlreadyExistException
+        | Catalog.ColumnNotExistException
+        | RuntimeException e) {
+      if (Causes.find(e, IOException.class).isPresent()) {
+        throw Documents.failure("write", folderOf(name), e);
+      }
+      throw LayoutChange.needsFull(Causes.rootMessage(e).replaceFirst("\\.$", ""));
+    }
+  }
+}

@@ -1,0 +1,27 @@
+package dev.inlet.parser;
+
+import org.apache.calcite.sql.SqlWriter;
+
+/** Whether a statement loads only what is new, or everything again. */
+public enum Reload {
+  INCREMENTAL(""),
+  FULL("FULL"),
+  /** In full, even if that loses rows which can't be read again. */
+  FULL_FORCE("FULL FORCE");
+
+  private final String words;
+
+  Reload(String words) {
+    this.words = words;
+  }
+
+  static Reload parse(Productions in) {
+    return in.accept("FULL") ? (in.accept("FORCE") ? FULL_FORCE : FULL) : INCREMENTAL;
+  }
+
+  void unparse(SqlWriter writer) {
+    if (this != INCREMENTAL) {
+      writer.keyword(words);
+    }
+  }
+}

@@ -1,0 +1,184 @@
+package dev.inlet.session.internal;
+
+import dev.inlet.catalog.Commits;
+import dev.inlet.catalog.LayoutChange;
+import dev.inlet.catalog.StoredSource;
+import dev.inlet.catalog.StreamingTable;
+import dev.inlet.catalog.TableDefinition;
+import dev.inlet.catalog.TableName;
+import dev.inlet.catalog.Warehouse;
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import dev.inlet.parser.Reload;
+import dev.inlet.parser.SqlCreateStreamingTable;
+import dev.inlet.refresh.Cluster;
+import dev.inlet.refresh.PlannedJob;
+import dev.inlet.refresh.Refresh;
+import dev.inlet.refresh.RefreshOutcome;
+import dev.inlet.refresh.TableSources;
+import dev.inlet.sources.LiteralSecrets;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Brings one streaming table in line with a draft, and loads it. The caller holds its lease. */
+final class TableLoader {
+  private final Warehouse warehouse;
+  private final Cluster cluster;
+  private final TableDrafts drafts;
+  private final Execution execution;
+
+  TableLoader(Warehouse warehouse, Workspace workspace, Execution execution) {
+    this.warehouse = warehouse;
+    this.execution = execution;
+    cluster = workspace.cluster;
+    drafts = new TableDrafts(workspace, execution);
+  }
+
+  /** Checks all that can be checked of a table that does not exist yet, and fixes its start. */
+  TableDefinition rehearse(TableName name, TableDraft draft) {
+    TableDraft.Plan plan = draft.plan(draft.layout(), null, false);
+    checkNeighbours(name, plan);
+    return define(UUID.randomUUID().toString(), draft, plan, plan.sources().pin(Map.of()));
+  }
+
+  void create(TableName name, TableDraft draft, TableDefinition definition) {
+    StreamingTable table =
+        warehouse.create(name, draft.layout(), definition, literalsIn(definition));
+    execution.notice("Created " + name + ".");
+    load(table, draft);
+  }
+
+  /** Refreshes a table under a new statement or, with none, under its stored definition. */
+  void refresh(StreamingTable table, @Nullable SqlCreateStreamingTable statement, Reload reload) {
+    Optional<StreamingTable> unfinished = warehouse.successorOf(table);
+    StreamingTable current = unfinished.orElse(table);
+    // SHOW CREATE TABLE gives references to these, and its text must run again.
+    LiteralSecrets.restore(current.literalSecrets());
+    TableDraft draft =
+        statement == null
+            ? drafts.stored(current)
+            : drafts.written(statement, current.definition().sources());
+    if (reload != Reload.INCREMENTAL) {
+      current = beginFull(table, unfinished, draft, reload == Reload.FULL_FORCE);
+    } else if (unfinished.isPresent()) {
+      execution.notice("Going on with the unfinished full refresh of " + table.name() + ".");
+    }
+    load(current, draft);
+    if (!current.id().equals(table.id())) {
+      TableSources.release(table, execution::notice);
+      warehouse.replace(table, current);
+    }
+  }
+
+  private StreamingTable beginFull(
+      StreamingTable table, Optional<StreamingTable> unfinished, TableDraft draft, boolean force) {
+    TableDraft.Plan plan = draft.plan(draft.layout(), null, false);
+    checkNeighbours(table.name(), plan);
+    TableDefinition before = table.definition();
+    Optional<String> unrepeatable = force ? Optional.empty() : plan.sources().unrepeatable(before);
+    if (unrepeatable.isPresent()) {
+      throw new InletException(
+          ErrorCode.FORCE_REQUIRED,
+          "A full refresh would discard rows of "
+              + table.name()
+              + " that "
+              + unrepeatable.get()
+              + " may not give again.",
+          "To do so all the same, write FULL FORCE; copy the rows first if you need them.");
+    }
+    TableDefinition definition =
+        define(UUID.randomUUID().toString(), draft, plan, plan.sources().rewind(before));
+    unfinished.ifPresent(this::discard);
+    return warehouse.createSuccessor(
+        table.name(), draft.layout(), definition, literalsIn(definition));
+  }
+
+  private void discard(StreamingTable successor) {
+    TableSources.release(successor, execution::notice);
+    warehouse.discardSuccessor(successor);
+  }
+
+  private void load(StreamingTable table, TableDraft first) {
+    for (TableDraft draft = first; ; draft = drafts.stored(table)) {
+      PlannedJob job = adopt(table, draft);
+      try {
+        RefreshOutcome outcome =
+            new Refresh(table, cluster, execution.observing(table.name()))
+                .run(job, draft.expectationNames());
+        execution.notice(OutcomeWords.of(table, outcome));
+        return;
+      } catch (RuntimeException e) {
+        InletException error = execution.explain(e);
+        if (error.code() != ErrorCode.SCHEMA_CHANGED) {
+          throw e;
+        }
+        execution.notice(error.problem() + " Planning " + table.name() + " again.");
+      }
+    }
+  }
+
+  /**
+   * Makes the draft the table's definition, unless its rows or state can't follow, and plans its
+   * job.
+   */
+  private PlannedJob adopt(StreamingTable table, TableDraft draft) {
+    TableDefinition before = table.definition();
+    LayoutChange change = new LayoutChange(table.layout(), draft.layout());
+    TableDraft.Plan plan = null;
+    if (change.isEmpty() && before.text().equals(draft.text())) {
+      plan = draft.plan(change.result(), table, before.quarantines());
+    }
+    TableDraft.Plan checked =
+        plan == null ? draft.plan(change.result(), null, before.quarantines()) : plan;
+    checkFollows(table, before, checked);
+    TableDefinition after =
+        define(table.id(), draft, checked, checked.sources().pin(before.sources()));
+    table.apply(change);
+    if (!after.equals(before)) {
+      table.save(after, literalsIn(after));
+    }
+    return (plan == null ? draft.plan(table.layout(), table, before.quarantines()) : plan).job();
+  }
+
+  private void checkFollows(StreamingTable table, TableDefinition before, TableDraft.Plan plan) {
+    plan.sources().checkStillRead(before);
+    if (!before.statefulOperators().equals(plan.statefulOperators())) {
+      throw LayoutChange.needsFull(
+          "An aggregation, window, join or deduplication would change, and its state would mean"
+              + " something else");
+    }
+    checkNeighbours(table.name(), plan);
+    if (plan.sources().addsTo(before) && table.commits().lastCheckpoint() == Commits.END_OF_INPUT) {
+      throw LayoutChange.needsFull("All its sources have ended, and its job with them");
+    }
+    if (plan.sources().startWasRewritten(before)) {
+      execution.notice(
+          table.name()
+              + " keeps its position; the new start point takes effect at a FULL refresh.");
+    }
+  }
+
+  private void checkNeighbours(TableName name, TableDraft.Plan plan) {
+    plan.sources().refuseSharedQueues(name, warehouse::streamingTables);
+    if (plan.quarantines()) {
+      warehouse.checkQuarantineName(name);
+    }
+  }
+
+  private static TableDefinition define(
+      String id, TableDraft draft, TableDraft.Plan plan, Map<String, StoredSource> sources) {
+    return new TableDefinition(
+        id,
+        draft.text(),
+        sources,
+        plan.sources().otherIdentities(),
+        plan.statefulOperators(),
+        plan.quarantines());
+  }
+
+  private static Map<String, String> literalsIn(TableDefinition definition) {
+    return LiteralSecrets.mentionedIn(definition.toString());
+  }
+}

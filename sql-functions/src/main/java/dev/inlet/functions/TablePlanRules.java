@@ -1,0 +1,99 @@
+package dev.inlet.functions;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.apache.flink.table.planner.plan.metadata.FlinkRelMetadataQuery;
+import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalGroupWindowAggregateBase;
+import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalJoin;
+import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalMultiJoin;
+import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalRel;
+import org.apache.flink.table.planner.plan.schema.TableSourceTable;
+import org.apache.flink.table.planner.plan.utils.ChangelogPlanUtils;
+
+/** Refuses the plans that Flink accepts, but that would give a streaming table wrong rows. */
+final class TablePlanRules {
+  private TablePlanRules() {}
+
+  static void check(RelNode sink, List<String> columns, List<String> primaryKey) {
+    checkResumable(sink);
+    StreamPhysicalRel query = (StreamPhysicalRel) sink.getInput(0);
+    if (!ChangelogPlanUtils.isInsertOnly(query)) {
+      checkKey(query, columns, primaryKey);
+    }
+  }
+
+  private static void checkResumable(RelNode node) {
+    if (node instanceof StreamPhysicalGroupWindowAggregateBase) {
+      throw new InletException(
+          ErrorCode.QUERY_NOT_RESUMABLE,
+          "A window in GROUP BY forgets its watermark between refreshes, and would emit a closed"
+              + " window again.",
+          "Use the window table function: FROM TUMBLE(TABLE input, DESCRIPTOR(ts), INTERVAL '1'"
+              + " MINUTE) GROUP BY window_start, window_end.");
+    }
+    if ((node instanceof StreamPhysicalJoin || node instanceof StreamPhysicalMultiJoin)
+        && node.getInputs().stream().anyMatch(TablePlanRules::readsSnapshot)) {
+      throw new InletException(
+          ErrorCode.QUERY_NOT_RESUMABLE,
+          "This join would keep the rows that its table has now for ever, since it can't look them"
+              + " up.",
+          "Join the table itself, with JOIN or LEFT JOIN on an equality, and filter or aggregate"
+              + " afterwards; or follow it with STREAM.");
+    }
+    node.getInputs().forEach(TablePlanRules::checkResumable);
+  }
+
+  /**
+   * Whether a side reads a stored table as it is now. One marked STREAM is loaded once on purpose.
+   */
+  private static boolean readsSnapshot(RelNode side) {
+    if (side instanceof TableScan scan) {
+      TableSourceTable table = scan.getTable().unwrap(TableSourceTable.class);
+      return table != null && !table.contextResolvedTable().isAnonymous();
+    }
+    return side.getInputs().stream().anyMatch(TablePlanRules::readsSnapshot);
+  }
+
+  private static void checkKey(RelNode query, List<String> columns, List<String> primaryKey) {
+    Set<ImmutableBitSet> found =
+        FlinkRelMetadataQuery.reuseOrCreate(query.getCluster().getMetadataQuery())
+            .getUpsertKeys(query);
+    List<List<String>> keys =
+        requireNonNullElse(found, Set.<ImmutableBitSet>of()).stream()
+            .filter(key -> key.length() <= columns.size())
+            .map(key -> key.asList().stream().map(columns::get).toList())
+            .sorted(Comparator.comparing(List<String>::size).thenComparing(Object::toString))
+            .toList();
+    if (!primaryKey.isEmpty() && keys.stream().anyMatch(primaryKey::containsAll)) {
+      return;
+    }
+    String problem = "This query changes rows that it has already produced, and ";
+    if (keys.isEmpty()) {
+      throw new InletException(
+          ErrorCode.UPDATING_QUERY,
+          problem + "no set of its columns is known to tell its rows apart.",
+          "Select its whole GROUP BY or PARTITION BY key unchanged and make that the PRIMARY KEY,"
+              + " or use a window or an interval join.");
+    }
+    throw new InletException(
+        ErrorCode.UPDATING_QUERY,
+        problem
+            + (primaryKey.isEmpty()
+                ? "a table without a primary key only appends."
+                : "the primary key does not tell them apart."),
+        keys.get(0).isEmpty()
+            ? "Select a constant column too, and declare it after the table's name: (PRIMARY KEY"
+                + " (that column))."
+            : "Declare its key after the table's name: (PRIMARY KEY ("
+                + String.join(", ", keys.get(0))
+                + ")).");
+  }
+}

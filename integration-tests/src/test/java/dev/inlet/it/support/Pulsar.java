@@ -1,5 +1,11 @@
 package dev.inlet.it.support;
 
+import org.apache.pulsar.client.api.Authentication;
+import org.apache.pulsar.client.impl.auth.AuthenticationDisabled;
+import org.apache.pulsar.common.policies.data.DispatchRate;
+import org.apache.pulsar.client.api.MessageIdAdv;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -18,18 +24,25 @@ import org.apache.pulsar.client.api.PulsarClient;
 import org.apache.pulsar.client.api.PulsarClientException;
 
 /** The tests' own way to a broker: the stock client and admin API. */
-public final class Pulsar {
+public final class Pulsar implements AutoCloseable {
+  private static final String KEEPER = "keeper";
   private static final AtomicInteger TOPICS = new AtomicInteger();
   private static Pulsar shared;
 
   public final String url;
+  public final String adminUrl;
   public final PulsarClient client;
   public final PulsarAdmin admin;
 
   public Pulsar(Sandbox sandbox) throws PulsarClientException {
+    this(sandbox, new AuthenticationDisabled());
+  }
+
+  public Pulsar(Sandbox sandbox, Authentication credentials) throws PulsarClientException {
     url = sandbox.address("pulsarUrl");
-    client = PulsarClient.builder().serviceUrl(url).build();
-    admin = PulsarAdmin.builder().serviceHttpUrl(sandbox.address("adminUrl")).build();
+    adminUrl = sandbox.address("adminUrl");
+    client = PulsarClient.builder().serviceUrl(url).authentication(credentials).build();
+    admin = PulsarAdmin.builder().serviceHttpUrl(adminUrl).authentication(credentials).build();
   }
 
   public static synchronized Pulsar shared() {
@@ -54,8 +67,57 @@ public final class Pulsar {
     return topic;
   }
 
+  public String newNamespace() throws PulsarAdminException {
+    String namespace = "public/space-" + TOPICS.incrementAndGet();
+    admin.namespaces().createNamespace(namespace);
+    return namespace;
+  }
+
+  /** Limits how many messages each of a namespace's partitions sends in a period; -1 is any. */
+  public void throttle(String namespace, int messages, int seconds) throws PulsarAdminException {
+    admin.namespaces().setDispatchRate(namespace,
+        DispatchRate.builder().dispatchThrottlingRateInMsg(messages).dispatchThrottlingRateInByte(-1).ratePeriodInSecond(seconds).build());
+  }
+
+  public boolean exists(String topic) throws PulsarAdminException {
+    return admin.topics().getList("public/default").contains("persistent://public/default/" + topic);
+  }
+
+  public int ledgers(String partition) throws PulsarAdminException {
+    return admin.topics().getInternalStats(partition).ledgers.size();
+  }
+
+  /** Keeps a topic's messages from being trimmed, until {@link #trimClosedLedgers}. */
+  public void keepAll(String topic) throws PulsarAdminException {
+    admin.topics().createSubscription(topic, KEEPER, MessageId.earliest);
+  }
+
+  /** Has the broker delete all but the ledger that it writes to, and waits until it has. */
+  public void trimClosedLedgers(String topic) throws PulsarAdminException {
+    if (holds(topic).contains(KEEPER)) {
+      admin.topics().deleteSubscription(topic, KEEPER);
+    }
+    await().until(() -> {
+      admin.topics().trimTopic(topic);
+      return ledgers(topic) == 1;
+    });
+  }
+
+  /** Has the broker delete every message of a topic that no subscription holds. */
+  public void expireAll(String topic) throws PulsarAdminException {
+    admin.topics().unload(topic);
+    trimClosedLedgers(topic);
+    assertThat(admin.topics().getInternalStats(topic).numberOfEntries).isZero();
+  }
+
+  @Override
+  public void close() throws PulsarClientException {
+    admin.close();
+    client.close();
+  }
+
   /** Publishes the numbers from {@code from} up to, but without, {@code to}, in batches. */
-  public void publishNumbers(String topic, int from, int to) throws PulsarClientException {
+  public List<MessageIdAdv> publishNumbers(String topic, int from, int to) throws PulsarClientException {
     try (Producer<byte[]> producer =
         client
             .newProducer()
@@ -74,7 +136,7 @@ public final class Pulsar {
                 .sendAsync());
       }
       producer.flush();
-      sent.forEach(CompletableFuture::join);
+      return sent.stream().map(id -> (MessageIdAdv) id.join()).toList();
     }
   }
 
@@ -89,7 +151,7 @@ public final class Pulsar {
   /** Returns the names of the durable subscriptions that Inlet's tables have on a topic. */
   public List<String> holds(String topic) throws PulsarAdminException {
     return admin.topics().getSubscriptions(topic).stream()
-        .filter(name -> !name.startsWith("inlet-reader-"))
+        .filter(name -> !name.contains("-reader-"))
         .toList();
   }
 }

@@ -26,9 +26,7 @@ final class PartitionFeed {
   private static final long END_CHECK_NANOS = Duration.ofSeconds(1).toNanos();
   private static final long RETRY_NANOS = Duration.ofMillis(500).toNanos();
 
-  static final String EMPTY_AND_UNHELD =
-      "the partition is empty and the table's subscription is gone, as after the topic is deleted"
-          + " and created again";
+  
 
   /** Comes through the queue when positions up to now mean nothing any more. */
   static final Entry START_OVER = new Entry(Position.BEGINNING, new MessageMetadata(), new byte[0]);
@@ -53,6 +51,7 @@ final class PartitionFeed {
   private final boolean bounded;
   private final Queue<Entry> queue = new ArrayDeque<>();
   private final Credit credit = new Credit();
+  private final PollDeadline deadline;
 
   /** The last entry queued, or where the next connection is to start. */
   private Anchor received;
@@ -67,13 +66,13 @@ final class PartitionFeed {
   private boolean closed;
   private long nextConnectAt = System.nanoTime();
   private long nextEndCheckAt = System.nanoTime();
-  private long waitingSince = System.nanoTime();
-  private String lastTrouble = "";
+  
 
   /** With a {@code fixedEnd}, delivers nothing after it. */
   PartitionFeed(PartitionSplit split, @Nullable Position fixedEnd, Shared shared) {
     this.shared = shared;
     partition = split.partition();
+    deadline = new PollDeadline(partition, shared.pollTimeout());
     received = split.anchor();
     bounded = fixedEnd != null;
     end = fixedEnd;
@@ -86,9 +85,7 @@ final class PartitionFeed {
 
   /** Reports a loss that was found before the job began. */
   synchronized void reportLoss(String evidence) {
-    if (received.mustExist() || !evidence.equals(EMPTY_AND_UNHELD)) {
-      lose(evidence);
-    }
+    lose(evidence);
   }
 
   private void checkEndNotBefore(Anchor reached, Position reported) {
@@ -106,6 +103,10 @@ final class PartitionFeed {
     received = Anchor.NONE;
     anchorQueued = true;
     queue.add(START_OVER);
+    if (!bounded) {
+      // The old partition's end may never be reached in this one.
+      end = null;
+    }
   }
 
   synchronized @Nullable Entry poll() {
@@ -152,17 +153,9 @@ final class PartitionFeed {
       Future<?> unused = consumer.end().thenAccept(reported -> onEnd(reached, expected, reported));
     }
     if (!queue.isEmpty() || !hasBacklog()) {
-      waitingSince = now;
-    } else if (now - waitingSince > shared.pollTimeout().toNanos()) {
-      throw new InletException(
-          ErrorCode.SOURCE_UNREACHABLE,
-          "The next message of "
-              + partition
-              + " did not arrive within "
-              + shared.pollTimeout().toMillis()
-              + " ms. "
-              + lastTrouble,
-          "Check the broker, or raise pollTimeoutMs.");
+      deadline.restart();
+    } else {
+      deadline.throwIfPassed(end != null);
     }
   }
 
@@ -200,16 +193,16 @@ final class PartitionFeed {
     if (failure == null) {
       subscribed = true;
       everSubscribed = true;
-      lastTrouble = "";
+      deadline.blame("");
       topUp();
       return;
     }
     disconnect();
     nextConnectAt = System.nanoTime() + RETRY_NANOS;
     InletException error = shared.connection().explain(partition, failure);
-    lastTrouble = error.problem();
+    deadline.blame(error.problem());
     if (error.code() == ErrorCode.SOURCE_UNREACHABLE) {
-      LOG.warn("Will retry: {}", lastTrouble);
+      LOG.warn("Will retry: {}", error.problem());
     } else if (error.code() == ErrorCode.TOPIC_NOT_FOUND) {
       if (received.mustExist() || isMissingEntries() || everSubscribed) {
         lose("the topic no longer exists");
@@ -222,15 +215,21 @@ final class PartitionFeed {
   }
 
   private synchronized void onEnd(Anchor reached, Position expected, Position reported) {
+    if (end == null) {
+      deadline.restart();
+    }
+    // With its credit used up, the feed may yet get entries that the broker has already read.
+    boolean stoodStill = reached.equals(received) && !credit.isExhausted();
     if (reached.equals(received)) {
       checkEndNotBefore(reached, reported);
     }
-    // With its credit used up, the feed may be about to get entries that the broker has already
-    // read.
-    if (reported.equals(Position.BEGINNING)
-        && expected.isAfter(received.position())
-        && reached.equals(received)
-        && !credit.isExhausted()) {
+    if (stoodStill && reported.equals(received.position())) {
+      wasBehind = false;
+    }
+    if (shared.compacted() && expected.isAfter(reported)) {
+      // Compaction takes the last entry away if it is a tombstone.
+      end = stoodStill ? reported : end;
+    } else if (stoodStill && reported.equals(Position.BEGINNING) && expected.isAfter(received.position())) {
       lose("messages up to " + expected + " were there, and now the partition is empty");
       end = Position.BEGINNING;
     } else if (!bounded && (end == null || reported.isAfter(end))) {
@@ -244,7 +243,7 @@ final class PartitionFeed {
       return;
     }
     credit.delivered(entry);
-    waitingSince = System.nanoTime();
+    deadline.restart();
     Position position = entry.position();
     boolean foundAnchor = expectingAnchor && anchorQueued && !position.isAfter(received.position());
     if (expectingAnchor) {
@@ -269,9 +268,10 @@ final class PartitionFeed {
       received = received.movedTo(entry);
       anchorQueued = true;
     }
-    // Straight after the anchor was found, the next ledger is known to follow it.
-    wasBehind = !foundAnchor && (credit.isExhausted() || isMissingEntries());
+    boolean starved = credit.isExhausted();
     topUp();
+    // The next ledger is known to follow an anchor just found, unless the broker must now wait.
+    wasBehind = foundAnchor ? credit.isExhausted() : starved || isMissingEntries();
     shared.availability().wake();
   }
 

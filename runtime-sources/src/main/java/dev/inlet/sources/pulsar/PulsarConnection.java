@@ -54,9 +54,7 @@ final class PulsarConnection implements AutoCloseable {
             .connectionTimeout(TIMEOUT_SECONDS, TimeUnit.SECONDS)
             .operationTimeout(TIMEOUT_SECONDS, TimeUnit.SECONDS);
     Map<String, Object> configuration = security.configuration();
-    options
-        .withPrefix(PulsarOptions.CLIENT_PREFIX)
-        .forEach((key, value) -> configuration.put(key, passedThrough(key, value)));
+    configuration.putAll(PassedSettings.of(options));
     try {
       builder.loadConf(configuration).serviceUrl(options.get(PulsarOptions.SERVICE_URL));
       security.authentication().ifPresent(builder::authentication);
@@ -66,40 +64,6 @@ final class PulsarConnection implements AutoCloseable {
     } catch (PulsarClientException | RuntimeException e) {
       throw PulsarErrors.badSettings(e);
     }
-  }
-
-  /** Checks that the client has each setting that is passed through, and takes its value. */
-  static void validatePassThrough(SourceOptions options) {
-    options
-        .unresolved()
-        .forEach(
-            (key, value) -> {
-              if (key.startsWith(PulsarOptions.CLIENT_PREFIX)) {
-                String name = key.substring(PulsarOptions.CLIENT_PREFIX.length());
-                Map<String, Object> setting = new HashMap<>();
-                setting.put(
-                    name, SecretText.hasReference(value) ? null : passedThrough(name, value));
-                try {
-                  ConfigurationDataUtils.loadData(
-                      setting, new ClientConfigurationData(), ClientConfigurationData.class);
-                } catch (RuntimeException e) {
-                  boolean unknown = Causes.rootMessage(e).startsWith("Unrecognized field");
-                  throw new InvalidOptionException(
-                      key,
-                      unknown
-                          ? "The Pulsar client has no setting " + name + "."
-                          : "The Pulsar client refuses this value for " + name + ".",
-                      "Settings have the names and types of the Java client's"
-                          + " ClientConfigurationData.");
-                }
-              }
-            });
-  }
-
-  private static Object passedThrough(String setting, String value) {
-    return Set.of("tlsCiphers", "tlsProtocols").contains(setting)
-        ? List.of(value.split("\\s*,\\s*", -1))
-        : value;
   }
 
   List<String> topicsIn(String namespace) {

@@ -39,13 +39,13 @@ record PulsarPlan(
    *
    * @param start the start point that a table pinned, if any
    * @param ends where a bounded job stops in each partition
-   * @param losses the partitions found deleted or replaced before the job began, with the evidence
+   * @param losses the partitions found replaced before the job began
    * @param subscription the durable subscription to advance, if any
    */
   record Scope(
       @Nullable List<PartitionSplit> start,
       @Nullable Map<String, Position> ends,
-      Map<String, String> losses,
+      Map<String, Recreation> losses,
       @Nullable String subscription)
       implements Serializable {}
 

@@ -1,5 +1,6 @@
 package dev.inlet.sources.pulsar;
 
+import org.apache.flink.metrics.groups.OperatorIOMetricGroup;
 import dev.inlet.errors.InletException;
 import dev.inlet.sources.Acknowledgements;
 import dev.inlet.sources.AssignmentComplete;
@@ -135,13 +136,16 @@ final class PulsarReader implements SourceReader<RowData, PartitionSplit> {
     while (emitted < MESSAGES_PER_POLL && emptyInARow < partitions.size()) {
       nextPartition = (nextPartition + 1) % partitions.size();
       PartitionReader partition = partitions.get(nextPartition);
+      long before = partition.messages();
       Entry entry = budget.allows(partition) ? partition.emitNext(output) : null;
       emptyInARow = entry == null ? emptyInARow + 1 : 0;
       if (entry != null && entry.metadata().hasPublishTime()) {
         emitted += entry.messageCount();
         budget.spend(partition, entry.data().length);
         fetchLag = entry.fetchedAt() - entry.metadata().getPublishTime();
-        context.metricGroup().getIOMetricGroup().getNumBytesInCounter().inc(entry.data().length);
+        OperatorIOMetricGroup io = context.metricGroup().getIOMetricGroup();
+        io.getNumBytesInCounter().inc(entry.data().length);
+        io.getNumRecordsInCounter().inc(partition.messages() - before);
       }
     }
     // A loss that was found meanwhile must fail the task before a checkpoint can move past it.
@@ -184,7 +188,10 @@ final class PulsarReader implements SourceReader<RowData, PartitionSplit> {
       if (ends != null && !ends.containsKey(split.partition())) {
         feed.reportLoss("the topic no longer exists");
       }
-      Optional.ofNullable(plan.scope().losses().get(split.partition())).ifPresent(feed::reportLoss);
+      Recreation recreation = plan.scope().losses().get(split.partition());
+      if (recreation != null && recreation.isNewsTo(split.anchor())) {
+        feed.reportLoss(recreation.evidence());
+      }
       partitions.add(new PartitionReader(split, feed, rows, clock, plan.bounded()));
     }
     LOG.info("Reading {}", splits);

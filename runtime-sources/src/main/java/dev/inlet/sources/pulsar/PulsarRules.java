@@ -34,7 +34,7 @@ public final class PulsarRules {
     validateSubscription(options);
     validateAdmin(options, flink);
     new ConnectionSecurity(options, PulsarOptions.CLIENT, PulsarOptions.SERVICE_URL).validate();
-    PulsarConnection.validatePassThrough(options);
+    PassedSettings.validate(options);
   }
 
   /** Connects to the admin API, if one is given, so that its faults show before a job starts. */

@@ -22,7 +22,7 @@ final class RunPreparation {
   private final List<String> partitions;
 
   /** The partitions that are not what they were, each with the sign of it. */
-  private final Map<String, String> losses = new HashMap<>();
+  private final Map<String, Recreation> losses = new HashMap<>();
 
   RunPreparation(
       SourceOptions options,
@@ -43,7 +43,7 @@ final class RunPreparation {
     statistics.forEach(
         (partition, now) -> {
           if (start.creationTimes().getOrDefault(partition, now.createdAt()) != now.createdAt()) {
-            losses.put(partition, "the topic was deleted and created again");
+            losses.put(partition, Recreation.at(now.createdAt()));
           }
         });
     subscription.ifPresent(name -> hold(name, run.commits().lastCommitted() == 0, ends));
@@ -70,7 +70,7 @@ final class RunPreparation {
       if (!firstRun
           && Position.BEGINNING.equals(ends.get(split.partition()))
           && !connection.hasSubscription(split.partition(), subscription)) {
-        losses.put(split.partition(), PartitionFeed.EMPTY_AND_UNHELD);
+        losses.putIfAbsent(split.partition(), Recreation.EMPTY_AND_UNHELD);
         held.remove(split.partition());
       }
     }

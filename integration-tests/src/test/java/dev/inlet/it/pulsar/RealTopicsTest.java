@@ -1,0 +1,171 @@
+package dev.inlet.it.pulsar;
+
+import java.util.ArrayList;
+import java.math.BigInteger;
+import org.apache.pulsar.client.api.CompressionType;
+import java.time.Duration;
+import java.util.function.Function;
+import java.util.concurrent.Future;
+import java.util.List;
+import dev.inlet.it.support.LiveQuery;
+import org.apache.pulsar.client.admin.LongRunningProcessStatus;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.apache.pulsar.client.api.Producer;
+import org.apache.pulsar.client.api.ProducerBuilder;
+import dev.inlet.it.support.Pulsar;
+import org.apache.pulsar.client.api.PulsarClient;
+import java.util.Random;
+import dev.inlet.it.support.Sandbox;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import java.util.concurrent.TimeUnit;
+import org.apache.pulsar.client.impl.TypedMessageBuilderImpl;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static java.nio.charset.StandardCharsets.UTF_8;
+/** Topics as producers and brokers really leave them. */
+class RealTopicsTest extends PulsarCase {
+  private static byte[] bytes(int number) {
+    return String.valueOf(number).getBytes(UTF_8);
+  }
+
+  @Test
+  void readsEveryCompressionBatchedOrChunkedOrNeither() throws Exception {
+    String topic = pulsar.newTopic("compressed", 0);
+    List<String> sent = new ArrayList<>();
+    Random random = new Random(1);
+    for (CompressionType compression : CompressionType.values()) {
+      for (String form : List.of("batched", "chunked", "plain")) {
+        try (Producer<byte[]> producer =
+            pulsar.client.newProducer().topic(topic)
+                .compressionType(compression)
+                .compressionMinMsgBodySize(0)
+                .enableBatching(form.equals("batched"))
+                .enableChunking(form.equals("chunked"))
+                .chunkMaxMessageSize(500)
+                .create()) {
+          for (int i = 0; i < 3; i++) {
+            String text = new BigInteger(8000, random).toString();
+            sent.add(text);
+            Future<?> unused = producer.sendAsync(text.getBytes(UTF_8));
+          }
+          producer.flush();
+        }
+      }
+    }
+    String table = declare("`value` BYTES", "topic", topic, "startingOffsets", "earliest", "bounded", "true");
+
+    assertThat(pulsar.admin.topics().getInternalStats(topic).numberOfEntries).isGreaterThan(sent.size());
+    assertThat(inlet.run("SELECT CAST(`value` AS STRING) FROM " + table)).isEqualTo(sent);
+  }
+
+  /** Sends one half of a two-digit number, since real producers can't be made to take turns. */
+  private static void sendChunk(Producer<byte[]> producer, int number, int half) throws Exception {
+    TypedMessageBuilderImpl<byte[]> message = (TypedMessageBuilderImpl<byte[]>) producer.newMessage();
+    message.getMetadataBuilder().setUuid("message-" + number).setChunkId(half).setNumChunksFromMsg(2).setTotalChunkMsgSize(2);
+    // The producer would record the size of this half alone, but the codec NONE does not look.
+    message.value(new byte[] {bytes(number)[half]}).send();
+  }
+
+  @Test
+  void joinsInterleavedChunksAcrossAResume() throws Exception {
+    String topic = pulsar.newTopic("chunked", 0);
+    ProducerBuilder<byte[]> unbatched = pulsar.client.newProducer().topic(topic).enableBatching(false);
+    try (Producer<byte[]> first = unbatched.create();
+        Producer<byte[]> second = unbatched.create()) {
+      sendChunk(first, 10, 0);
+      sendChunk(second, 12, 0);
+      sendChunk(first, 10, 1);
+      sendChunk(first, 11, 0);
+      sendChunk(first, 11, 1);
+      String table = create(topic, EARLIEST);
+      assertThat(rowsOf(table)).isEqualTo(numbers(10, 12));
+
+      sendChunk(first, 13, 0);
+      sendChunk(second, 12, 1);
+      sendChunk(first, 13, 1);
+      refresh(table);
+
+      assertThat(rowsOf(table)).isEqualTo(numbers(10, 14));
+    }
+  }
+
+  @Test
+  void showsOnlyCommittedTransactions() throws Exception {
+    String topic = pulsar.newTopic("transactional", 0);
+    try (PulsarClient client = PulsarClient.builder().serviceUrl(pulsar.url).enableTransaction(true).build();
+        Producer<byte[]> producer = client.newProducer().topic(topic).sendTimeout(0, TimeUnit.SECONDS).create()) {
+      List<org.apache.pulsar.client.api.transaction.Transaction> transactions = new ArrayList<>();
+      for (int number : new int[] {0, 100, 1, 101}) {
+        transactions.add(client.newTransaction().build().get());
+        producer.newMessage(transactions.get(transactions.size() - 1)).value(bytes(number)).send();
+      }
+      transactions.get(0).commit().get();
+      transactions.get(1).abort().get();
+      assertThat(readAll(topic)).as("up to the open transaction").containsExactly("0");
+
+      transactions.get(2).commit().get();
+      transactions.get(3).abort().get();
+      assertThat(readAll(topic)).containsExactly("0", "1");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void readsACompactedTopicAsItsLogOrItsLatestValues(boolean batched) throws Exception {
+    String topic = pulsar.newTopic("compacted", 0);
+    try (Producer<byte[]> producer = pulsar.client.newProducer().topic(topic).enableBatching(batched).create()) {
+      for (String key : List.of("a", "b", "c")) {
+        Future<?> unused = producer.newMessage().key(key).value(bytes(1)).sendAsync();
+      }
+      producer.newMessage().key("a").value(bytes(2)).send();
+      producer.newMessage().key("c").value(null).send();
+    }
+    pulsar.admin.topics().triggerCompaction(topic);
+    await().atMost(Duration.ofMinutes(1)).until(
+        () -> pulsar.admin.topics().compactionStatus(topic).status == LongRunningProcessStatus.Status.SUCCESS);
+    Function<String, List<String>> read =
+        compacted ->
+            inlet.run(
+                "SELECT __key || CAST(`value` AS STRING) FROM "
+                    + declare("__key STRING, `value` BYTES", "topic", topic, "startingOffsets", "earliest", "bounded", "true", "readCompacted", compacted));
+
+    assertThat(read.apply("false")).containsExactly("a1", "b1", "c1", "a2", "c");
+    assertThat(read.apply("true")).containsExactly("b1", "a2");
+  }
+
+  @Test
+  void aQueryReadsOnAfterAnUnload() throws Exception {
+    String topic = pulsar.newTopic("unloaded", 0);
+    pulsar.keepAll(topic);
+    try (LiveQuery query = new LiveQuery(inlet, select(topic, EARLIEST))) {
+      for (int sent = 0; sent < 600; sent += 200) {
+        pulsar.publishNumbers(topic, sent, sent + 200);
+        query.awaitRows(numbers(0, sent + 200));
+        pulsar.admin.topics().unload(topic);
+      }
+      assertThat(pulsar.ledgers(topic)).isGreaterThan(2);
+    }
+  }
+
+  @Test
+  @Tag("heavy")
+  void aQueryReadsOnAfterTheBrokerIsKilled() throws Exception {
+    try (Sandbox sandbox = new Sandbox();
+        Pulsar own = new Pulsar(sandbox)) {
+      String topic = own.newTopic("restarted", 2);
+      own.keepAll(topic);
+      own.publishNumbers(topic, 0, 500);
+      try (LiveQuery query = new LiveQuery(inlet, "SELECT " + NUMBER + " FROM " + own.read(topic, EARLIEST))) {
+        query.awaitRows(numbers(0, 500));
+        sandbox.kill();
+        sandbox.start();
+        own.publishNumbers(topic, 500, 1000);
+
+        query.awaitRows(numbers(0, 1000));
+        assertThat(own.ledgers(topic + "-partition-0")).isGreaterThan(1);
+      }
+    }
+  }
+}

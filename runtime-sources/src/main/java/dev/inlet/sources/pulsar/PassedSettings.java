@@ -1,0 +1,81 @@
+package dev.inlet.sources.pulsar;
+
+import dev.inlet.errors.Causes;
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import dev.inlet.sources.InvalidOptionException;
+import dev.inlet.sources.SecretText;
+import dev.inlet.sources.SourceOptions;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import org.apache.pulsar.client.api.ClientBuilder;
+import org.apache.pulsar.client.api.MessageId;
+import org.apache.pulsar.client.api.PulsarClient;
+import org.apache.pulsar.client.api.PulsarClientException;
+import org.apache.pulsar.client.impl.PulsarClientImpl;
+import org.apache.pulsar.client.impl.conf.ClientConfigurationData;
+import org.apache.pulsar.client.impl.conf.ConfigurationDataUtils;
+import org.apache.pulsar.common.api.proto.CommandGetTopicsOfNamespace;
+import org.apache.pulsar.common.naming.NamespaceName;
+import org.apache.pulsar.common.naming.TopicName;
+import org.apache.pulsar.common.schema.SchemaInfo;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code pulsar.client.*} options, which go to the client's own configuration. */
+final class PassedSettings {
+  private PassedSettings() {}
+
+  static Map<String, Object> of(SourceOptions options) {
+    Map<String, Object> settings = new HashMap<>();
+    options.withPrefix(PulsarOptions.CLIENT_PREFIX).forEach((name, value) -> settings.put(name, typed(name, value)));
+    return settings;
+  }
+
+  /** Checks that the client has each setting that is passed through, and takes its value. */
+  static void validate(SourceOptions options) {
+    options
+        .unresolved()
+        .forEach(
+            (key, value) -> {
+              if (key.startsWith(PulsarOptions.CLIENT_PREFIX)) {
+                String name = key.substring(PulsarOptions.CLIENT_PREFIX.length());
+                Map<String, Object> setting = new HashMap<>();
+                setting.put(
+                    name, SecretText.hasReference(value) ? null : typed(name, value));
+                try {
+                  ConfigurationDataUtils.loadData(
+                      setting, new ClientConfigurationData(), ClientConfigurationData.class);
+                } catch (RuntimeException e) {
+                  boolean unknown = Causes.rootMessage(e).startsWith("Unrecognized field");
+                  throw new InvalidOptionException(
+                      key,
+                      unknown
+                          ? "The Pulsar client has no setting " + name + "."
+                          : "The Pulsar client refuses this value for " + name + ".",
+                      "Settings have the names and types of the Java client's"
+                          + " ClientConfigurationData.");
+                }
+              }
+            });
+  }
+
+  private static Object typed(String setting, String value) {
+    return Set.of("tlsCiphers", "tlsProtocols").contains(setting)
+        ? List.of(value.split("\\s*,\\s*", -1))
+        : value;
+  }
+
+}

@@ -1,5 +1,6 @@
 package dev.inlet.sources.payload;
 
+import java.time.temporal.ChronoField;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
@@ -156,7 +157,7 @@ final class JsonTimes implements JsonReader {
   }
 
   private Object timestamp(LocalDateTime local, ZoneOffset offset) throws BadValueException {
-    return Fit.timestamp(local.toEpochSecond(offset), local.toLocalTime().getNano(), type);
+    return Fit.timestamp(local.toEpochSecond(offset), local.toLocalTime().get(ChronoField.NANO_OF_SECOND), type);
   }
 
   private static BadValueException refusal(String text, String why) {

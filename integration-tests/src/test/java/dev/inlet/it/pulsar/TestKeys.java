@@ -1,18 +1,20 @@
 package dev.inlet.it.pulsar;
 
-import java.util.ArrayList;
-import java.util.Base64;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.inlet.it.support.Sandbox;
+import java.io.OutputStream;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
-import java.util.List;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import dev.inlet.it.support.Sandbox;
-import javax.crypto.spec.SecretKeySpec;
 import java.security.SecureRandom;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import javax.crypto.spec.SecretKeySpec;
+
 /** Certificates and tokens, made anew for each run. */
 final class TestKeys {
   static final String PASSWORD = "only-for-tests";
@@ -28,19 +30,25 @@ final class TestKeys {
 
   /** Makes NAME.jks with a key, and NAME.pem, NAME-trust.jks and NAME-trust.pkcs12 to trust it. */
   private void generate(String name) throws Exception {
-    List<String> command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "keytool").toString()));
+    List<String> command =
+        new ArrayList<>(
+            List.of(Path.of(System.getProperty("java.home"), "bin", "keytool").toString()));
     command.addAll(List.of("-genkeypair", "-keyalg", "RSA", "-validity", "2", "-storetype", "JKS"));
     command.addAll(List.of("-alias", name, "-dname", "CN=" + name, "-ext", "SAN=dns:localhost"));
-    command.addAll(List.of("-keystore", file(name + ".jks"), "-storepass", PASSWORD, "-keypass", PASSWORD));
+    command.addAll(
+        List.of("-keystore", file(name + ".jks"), "-storepass", PASSWORD, "-keypass", PASSWORD));
     Process keytool = new ProcessBuilder(command).redirectErrorStream(true).start();
     String output = new String(keytool.getInputStream().readAllBytes(), UTF_8);
     assertThat(keytool.waitFor()).as(output).isZero();
 
     java.security.cert.Certificate certificate =
-        KeyStore.getInstance(folder.resolve(name + ".jks").toFile(), PASSWORD.toCharArray()).getCertificate(name);
+        KeyStore.getInstance(folder.resolve(name + ".jks").toFile(), PASSWORD.toCharArray())
+            .getCertificate(name);
     Files.writeString(
         folder.resolve(name + ".pem"),
-        "-----BEGIN CERTIFICATE-----\n" + Base64.getMimeEncoder().encodeToString(certificate.getEncoded()) + "\n-----END CERTIFICATE-----\n");
+        "-----BEGIN CERTIFICATE-----\n"
+            + Base64.getMimeEncoder().encodeToString(certificate.getEncoded())
+            + "\n-----END CERTIFICATE-----\n");
     for (String type : List.of("jks", "pkcs12")) {
       KeyStore trust = KeyStore.getInstance(type);
       trust.load(null, null);
@@ -60,7 +68,10 @@ final class TestKeys {
   }
 
   String token(String role) throws GeneralSecurityException {
-    String claims = encode("{\"alg\":\"HS256\"}".getBytes(UTF_8)) + "." + encode(("{\"sub\":\"" + role + "\"}").getBytes(UTF_8));
+    String claims =
+        encode("{\"alg\":\"HS256\"}".getBytes(UTF_8))
+            + "."
+            + encode(("{\"sub\":\"" + role + "\"}").getBytes(UTF_8));
     javax.crypto.Mac signer = javax.crypto.Mac.getInstance("HmacSHA256");
     signer.init(new SecretKeySpec(tokenKey, "HmacSHA256"));
     return claims + "." + encode(signer.doFinal(claims.getBytes(UTF_8)));

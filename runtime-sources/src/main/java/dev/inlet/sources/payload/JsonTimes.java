@@ -1,6 +1,5 @@
 package dev.inlet.sources.payload;
 
-import java.time.temporal.ChronoField;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
@@ -8,6 +7,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.table.types.logical.DateType;
@@ -157,7 +157,8 @@ final class JsonTimes implements JsonReader {
   }
 
   private Object timestamp(LocalDateTime local, ZoneOffset offset) throws BadValueException {
-    return Fit.timestamp(local.toEpochSecond(offset), local.toLocalTime().get(ChronoField.NANO_OF_SECOND), type);
+    return Fit.timestamp(
+        local.toEpochSecond(offset), local.toLocalTime().get(ChronoField.NANO_OF_SECOND), type);
   }
 
   private static BadValueException refusal(String text, String why) {

@@ -1,38 +1,15 @@
 package dev.inlet.sources.pulsar;
 
 import dev.inlet.errors.Causes;
-import dev.inlet.errors.ErrorCode;
-import dev.inlet.errors.InletException;
 import dev.inlet.sources.InvalidOptionException;
 import dev.inlet.sources.SecretText;
 import dev.inlet.sources.SourceOptions;
-import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import java.util.function.Function;
-import org.apache.pulsar.client.api.ClientBuilder;
-import org.apache.pulsar.client.api.MessageId;
-import org.apache.pulsar.client.api.PulsarClient;
-import org.apache.pulsar.client.api.PulsarClientException;
-import org.apache.pulsar.client.impl.PulsarClientImpl;
 import org.apache.pulsar.client.impl.conf.ClientConfigurationData;
 import org.apache.pulsar.client.impl.conf.ConfigurationDataUtils;
-import org.apache.pulsar.common.api.proto.CommandGetTopicsOfNamespace;
-import org.apache.pulsar.common.naming.NamespaceName;
-import org.apache.pulsar.common.naming.TopicName;
-import org.apache.pulsar.common.schema.SchemaInfo;
-import org.jspecify.annotations.Nullable;
 
 /** The {@code pulsar.client.*} options, which go to the client's own configuration. */
 final class PassedSettings {
@@ -40,7 +17,9 @@ final class PassedSettings {
 
   static Map<String, Object> of(SourceOptions options) {
     Map<String, Object> settings = new HashMap<>();
-    options.withPrefix(PulsarOptions.CLIENT_PREFIX).forEach((name, value) -> settings.put(name, typed(name, value)));
+    options
+        .withPrefix(PulsarOptions.CLIENT_PREFIX)
+        .forEach((name, value) -> settings.put(name, typed(name, value)));
     return settings;
   }
 
@@ -53,8 +32,7 @@ final class PassedSettings {
               if (key.startsWith(PulsarOptions.CLIENT_PREFIX)) {
                 String name = key.substring(PulsarOptions.CLIENT_PREFIX.length());
                 Map<String, Object> setting = new HashMap<>();
-                setting.put(
-                    name, SecretText.hasReference(value) ? null : typed(name, value));
+                setting.put(name, SecretText.hasReference(value) ? null : typed(name, value));
                 try {
                   ConfigurationDataUtils.loadData(
                       setting, new ClientConfigurationData(), ClientConfigurationData.class);
@@ -77,5 +55,4 @@ final class PassedSettings {
         ? List.of(value.split("\\s*,\\s*", -1))
         : value;
   }
-
 }

@@ -12,7 +12,7 @@ import org.apache.paimon.table.FileStoreTable;
 /** A streaming table's files: everything that Inlet stores beside the Paimon table. */
 public final class StreamingTable {
   /** The Paimon option that marks a streaming table, and links it to its files. */
-  static final String ID_OPTION = "inlet.table-id";
+  public static final String ID_OPTION = "inlet.table-id";
 
   record Literals(Map<String, String> values) {}
 

@@ -41,6 +41,10 @@ public final class Warehouse implements AutoCloseable {
     return root.resolve(".inlet");
   }
 
+  ViewStore views(ViewPolicy policy) {
+    return new ViewStore(root.resolve(".inlet/views"), policy);
+  }
+
   FlinkCatalog paimon() {
     return live.catalog();
   }

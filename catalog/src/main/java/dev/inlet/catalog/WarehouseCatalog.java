@@ -1,5 +1,6 @@
 package dev.inlet.catalog;
 
+import org.apache.flink.table.catalog.CatalogView;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,23 +30,28 @@ import org.apache.paimon.flink.FlinkCatalog;
 import org.apache.paimon.flink.FlinkTableFactory;
 
 /**
- * The warehouse as Flink's default catalog. Databases and Paimon tables are stored. Tables of other
- * connectors, views and functions last for the session, as in Flink's own default catalog.
+ * The warehouse as Flink's default catalog. Databases, Paimon tables and views are stored. Tables of other connectors, functions, and views that use either last for the session, as in Flink's own default catalog.
  */
 public final class WarehouseCatalog extends GenericInMemoryCatalog {
   private final Warehouse warehouse;
   private final FlinkCatalog paimon;
+  private final ViewStore views;
   private final Consumer<StreamingTable> dropStreamingTable;
   private final Set<ObjectPath> inSession = ConcurrentHashMap.newKeySet();
 
   /**
    * Creates a catalog that leaves the dropping of streaming tables to {@code dropStreamingTable}.
    */
-  public WarehouseCatalog(Warehouse warehouse, Consumer<StreamingTable> dropStreamingTable) {
+  public WarehouseCatalog(Warehouse warehouse, Consumer<StreamingTable> dropStreamingTable, ViewPolicy viewPolicy) {
     super(Warehouse.CATALOG_NAME, Warehouse.DEFAULT_DATABASE);
     this.warehouse = warehouse;
     this.dropStreamingTable = dropStreamingTable;
     paimon = warehouse.paimon();
+    views = warehouse.views(viewPolicy);
+  }
+
+  public boolean isSessionOnly(ObjectPath path) {
+    return inSession.contains(path);
   }
 
   @Override
@@ -102,22 +108,34 @@ public final class WarehouseCatalog extends GenericInMemoryCatalog {
   public List<String> listTables(String database) throws DatabaseNotExistException {
     List<String> names = new ArrayList<>(paimon.listTables(database));
     names.addAll(super.listTables(database));
+    names.addAll(views.list(database));
+    return names;
+  }
+
+  @Override
+  public List<String> listViews(String database) throws DatabaseNotExistException {
+    List<String> names = new ArrayList<>(super.listViews(database));
+    names.addAll(views.list(database));
     return names;
   }
 
   @Override
   public boolean tableExists(ObjectPath path) {
-    return inSession.contains(path) || paimon.tableExists(path);
+    return inSession.contains(path) || views.has(path) || paimon.tableExists(path);
   }
 
   @Override
   public CatalogBaseTable getTable(ObjectPath path) throws TableNotExistException {
-    return inSession.contains(path) ? super.getTable(path) : paimon.getTable(path);
+    if (inSession.contains(path)) {
+      return super.getTable(path);
+    }
+    Optional<CatalogView> view = views.find(path);
+    return view.isPresent() ? view.get() : paimon.getTable(path);
   }
 
   @Override
   public CatalogBaseTable getTable(ObjectPath path, long time) throws TableNotExistException {
-    return inSession.contains(path) ? super.getTable(path, time) : paimon.getTable(path, time);
+    return inSession.contains(path) || views.has(path) ? super.getTable(path, time) : paimon.getTable(path, time);
   }
 
   @Override
@@ -134,6 +152,8 @@ public final class WarehouseCatalog extends GenericInMemoryCatalog {
       Map<String, String> options = new HashMap<>(stored.getOptions());
       options.keySet().removeIf(key -> key.startsWith("inlet."));
       paimon.createTable(path, stored.copy(options), ifNotExists);
+    } else if (databaseExists(path.getDatabaseName()) && views.accepts(table)) {
+      views.save(path, table);
     } else {
       super.createTable(path, table, ifNotExists);
       inSession.add(path);
@@ -147,6 +167,10 @@ public final class WarehouseCatalog extends GenericInMemoryCatalog {
       inSession.remove(path);
       return;
     }
+    if (views.has(path)) {
+      views.delete(path);
+      return;
+    }
     Optional<StreamingTable> streaming = warehouse.streamingTable(TableName.of(path));
     if (streaming.isPresent()) {
       dropStreamingTable.accept(streaming.get());
@@ -158,10 +182,15 @@ public final class WarehouseCatalog extends GenericInMemoryCatalog {
   @Override
   public void renameTable(ObjectPath path, String newName, boolean ifExists)
       throws TableNotExistException, TableAlreadyExistException {
-    if (inSession.contains(path)) {
+    ObjectPath renamed = new ObjectPath(path.getDatabaseName(), newName);
+    if (tableExists(path) && tableExists(renamed)) {
+      throw new TableAlreadyExistException(getName(), renamed);
+    } else if (inSession.contains(path)) {
       super.renameTable(path, newName, ifExists);
       inSession.remove(path);
-      inSession.add(new ObjectPath(path.getDatabaseName(), newName));
+      inSession.add(renamed);
+    } else if (views.has(path)) {
+      views.rename(path, renamed);
     } else {
       TableName.checkStorable(newName);
       refuseStreamingTable(path);
@@ -174,6 +203,8 @@ public final class WarehouseCatalog extends GenericInMemoryCatalog {
       throws TableNotExistException {
     if (inSession.contains(path)) {
       super.alterTable(path, table, ifExists);
+    } else if (views.has(path)) {
+      views.replace(path, table);
     } else {
       refuseStreamingTable(path);
       paimon.alterTable(path, table, ifExists);
@@ -186,6 +217,8 @@ public final class WarehouseCatalog extends GenericInMemoryCatalog {
       throws TableNotExistException {
     if (inSession.contains(path)) {
       super.alterTable(path, table, ifExists);
+    } else if (views.has(path)) {
+      views.replace(path, table);
     } else {
       refuseStreamingTable(path);
       paimon.alterTable(path, table, changes, ifExists);

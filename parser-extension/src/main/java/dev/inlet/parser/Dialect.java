@@ -18,6 +18,9 @@ import org.apache.flink.sql.parser.validate.FlinkSqlConformance;
 
 /** The parser configuration that adds Inlet's syntax to Flink's. */
 public final class Dialect {
+  /** The table function that a WATERMARK clause stands for. Stored views hold this name. */
+  public static final String WATERMARK_FUNCTION = "with_watermark";
+
   /** Flink's own limit. */
   private static final int MAX_IDENTIFIER_LENGTH = 256;
 
@@ -26,7 +29,7 @@ public final class Dialect {
   /** Creates the dialect in which {@code readFunctions}, in lower case, name tables. */
   public Dialect(Set<String> readFunctions) {
     List<TokenRule> rules =
-        List.of(new ArgumentNames(), new BareValue(), new ReadCalls(readFunctions));
+        List.of(new ArgumentNames(), new BareValue(), new WatermarkClauses(), new FollowedTables(), new ReadCalls(readFunctions));
     config =
         SqlParser.config()
             .withParserFactory(reader -> new InletSqlParser(reader, rules))

@@ -39,6 +39,11 @@ final class TokenList {
     return tokens.get(index < 0 || index >= size() ? size() - 1 : index);
   }
 
+  /** Returns the tokens from {@code from} up to, but without, {@code to}. */
+  List<Token> range(int from, int to) {
+    return List.copyOf(tokens.subList(from, to));
+  }
+
   boolean is(int index, String... images) {
     return Tokens.is(get(index), images);
   }

@@ -68,6 +68,14 @@ final class Tokens {
     return make(IDENTIFIER, name, at);
   }
 
+  static Token stringLiteral(String content, Token at) {
+    return make(kind("<QUOTED_STRING>"), "'" + content.replace("'", "''") + "'", at);
+  }
+
+  static Token wholeNumber(long number, Token at) {
+    return make(kind("<UNSIGNED_INTEGER_LITERAL>"), Long.toString(number), at);
+  }
+
   static SqlParserPos position(Token token) {
     return new SqlParserPos(token.beginLine, token.beginColumn, token.endLine, token.endColumn);
   }

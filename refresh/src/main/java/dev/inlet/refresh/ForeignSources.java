@@ -1,5 +1,6 @@
 package dev.inlet.refresh;
 
+import dev.inlet.refresh.follow.FollowSource;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import dev.inlet.sources.StatusBoard;
@@ -95,7 +96,7 @@ final class ForeignSources {
 
   Configuration jobSettings(boolean resuming) {
     Configuration settings = new Configuration();
-    if (!isEmpty()) {
+    if (!isEmpty() || JobOperators.identities(sinks).values().stream().anyMatch(ForeignSources::assignsWatermarks)) {
       // With no interval, an assigner passes every advance on, and none is left behind at the stop.
       settings.set(PipelineOptions.AUTO_WATERMARK_INTERVAL, Duration.ZERO);
     }
@@ -129,14 +130,23 @@ final class ForeignSources {
           watch.add(board, node.getParallelism());
         });
     JobOperators.identities(sinks).values().stream()
-        .filter(ForeignSources::assignsForeignWatermarks)
+        .filter(operator -> assignsWatermarks(operator) && readsFiles(operator))
         .map(operator -> graph.getStreamNode(operator.getId()))
         .forEach(node -> node.setOperatorFactory(new HeldWatermarks<>(node.getOperatorFactory())));
   }
 
-  private static boolean assignsForeignWatermarks(Transformation<?> operator) {
-    return operator.getName().startsWith(WATERMARK_ASSIGNER)
-        && operator.getTransitivePredecessors().stream()
-            .anyMatch(input -> ForeignSource.of(input).isPresent());
+  private static boolean assignsWatermarks(Transformation<?> operator) {
+    return operator.getName().startsWith(WATERMARK_ASSIGNER);
+  }
+
+  /** Whether rows may come in any order, from sources that go idle when they have caught up. */
+  private static boolean readsFiles(Transformation<?> operator) {
+    List<Transformation<?>> inputs = operator.getTransitivePredecessors();
+    return inputs.stream().anyMatch(input -> ForeignSource.of(input).isPresent())
+        || inputs.stream()
+            .allMatch(
+                input ->
+                    !(input instanceof SourceTransformation<?, ?, ?> source)
+                        || source.getSource() instanceof FollowSource);
   }
 }

@@ -56,7 +56,7 @@ public final class QueryShape {
         : OptionalLong.empty();
   }
 
-  private static boolean isStream(RelNode input) {
+  static boolean isStream(RelNode input) {
     Optional<BoundRead> read = ReadToScanRule.readOf(input);
     if (read.isPresent()) {
       return read.get().traits().isStream();

@@ -39,6 +39,11 @@ public abstract class ReadFunction {
   /** Checks the rules that need no connection, throwing {@link InvalidOptionException}. */
   abstract void check(ReadCall call, FlinkContext flink);
 
+  /** Returns a checked call in a form that means the same under any current database. */
+  ReadCall qualified(ReadCall call, FlinkContext flink) {
+    return call;
+  }
+
   /** Returns the table that a checked call reads. This may connect. */
   abstract CatalogTable table(ReadCall call, FlinkContext flink);
 }

@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
 /** Every read function. */
 public final class ReadFunctions {
   public static final List<ReadFunction> ALL =
-      List.of(new ReadPulsar(), new ReadMns(), new ReadGeneric());
+      List.of(new ReadPulsar(), new ReadMns(), new ReadGeneric(), new ReadTable());
 
   /** Inlet's SQL, in which these functions name tables. */
   public static final Dialect DIALECT =

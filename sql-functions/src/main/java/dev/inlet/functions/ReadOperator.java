@@ -40,7 +40,9 @@ final class ReadOperator extends SqlFunction {
     return written.blame(
         () -> {
           function.check(written.call(), flink);
-          return scope.bind(written, flink).createCall(call.getParserPosition());
+          WrittenCall qualified =
+              new WrittenCall(function.qualified(written.call(), flink), call, written.places());
+          return scope.bind(qualified, flink).createCall(call.getParserPosition());
         });
   }
 }

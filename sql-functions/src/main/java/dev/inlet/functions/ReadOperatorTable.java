@@ -35,6 +35,8 @@ final class ReadOperatorTable implements SqlOperatorTable {
     }
     if (name.getSimple().equalsIgnoreCase(SecretOperator.INSTANCE.getName())) {
       found.add(SecretOperator.INSTANCE);
+    } else if (name.getSimple().equalsIgnoreCase(WatermarkOperator.INSTANCE.getName())) {
+      found.add(WatermarkOperator.INSTANCE);
     } else if (category != null && category.isTableFunction()) {
       ReadFunctions.named(name.getSimple())
           .ifPresent(read -> found.add(new ReadOperator(read, this)));

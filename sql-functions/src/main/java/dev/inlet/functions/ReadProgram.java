@@ -1,5 +1,8 @@
 package dev.inlet.functions;
 
+import java.util.List;
+import org.apache.calcite.plan.RelOptRule;
+import org.apache.flink.table.planner.utils.ShortcutUtils;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.calcite.plan.hep.HepPlanner;
@@ -11,7 +14,7 @@ import org.apache.flink.table.planner.plan.optimize.program.FlinkOptimizeContext
 import org.apache.flink.table.planner.plan.optimize.program.FlinkStreamProgram;
 
 /**
- * Flink's optimizer program with {@link ReadToScanRule} in it. Flink's part depends on settings, so
+ * Flink's optimizer program with Inlet's rules in it. Flink's part depends on settings, so
  * it is built at each use.
  */
 final class ReadProgram<C extends FlinkOptimizeContext> extends FlinkChainedProgram<C> {
@@ -34,15 +37,43 @@ final class ReadProgram<C extends FlinkOptimizeContext> extends FlinkChainedProg
         FlinkStreamProgram.TEMPORAL_JOIN_REWRITE(),
         "read_to_scan_in_subqueries",
         (node, unused) -> toScans(node));
+    if (!ShortcutUtils.unwrapContext(root).isBatchMode()) {
+      addStreamSteps(program);
+    }
     RelNode optimized = program.optimize(root, context);
     onOptimized.accept(optimized);
     return optimized;
   }
 
+  private void addStreamSteps(FlinkChainedProgram<C> program) {
+    program.addBefore(
+        FlinkStreamProgram.PREDICATE_PUSHDOWN(),
+        "lookups",
+        (node, unused) -> apply(node, new LookupRule()));
+    // An equality in WHERE has become the join's own condition only by then.
+    List<String> steps = program.getProgramNames();
+    program.addBefore(
+        steps.get(steps.indexOf(FlinkStreamProgram.PREDICATE_PUSHDOWN()) + 1),
+        "lookups_by_where",
+        (node, unused) -> apply(node, new LookupRule()));
+    program.addBefore(
+        FlinkStreamProgram.LOGICAL_REWRITE(),
+        "raise_watermark_fences",
+        (node, unused) -> WatermarkFence.raise(node));
+    program.addBefore(
+        FlinkStreamProgram.TIME_INDICATOR(),
+        "remove_watermark_fences",
+        (node, unused) -> WatermarkFence.remove(node));
+  }
+
   private static RelNode toScans(RelNode root) {
+    return apply(root, new ReadToScanRule(), new WatermarkRule());
+  }
+
+  private static RelNode apply(RelNode root, RelOptRule... rules) {
     HepPlanner planner =
         new HepPlanner(
-            HepProgram.builder().addRuleInstance(new ReadToScanRule()).build(),
+            HepProgram.builder().addRuleCollection(List.of(rules)).build(),
             root.getCluster().getPlanner().getContext());
     planner.setRoot(root);
     return planner.findBestExp();

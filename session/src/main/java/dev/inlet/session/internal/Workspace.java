@@ -47,7 +47,7 @@ public final class Workspace implements AutoCloseable {
             .classLoader(classLoader)
             .config(config)
             .defaultCatalog(
-                Warehouse.CATALOG_NAME, new WarehouseCatalog(warehouse, dropStreamingTable))
+                Warehouse.CATALOG_NAME, new WarehouseCatalog(warehouse, dropStreamingTable, new SessionViews(() -> storedOnly(Warehouse.DEFAULT_DATABASE))))
             .catalogStoreHolder(
                 CatalogStoreHolder.newBuilder()
                     .catalogStore(new GenericInMemoryCatalogStore())

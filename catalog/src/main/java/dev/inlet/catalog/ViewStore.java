@@ -1,0 +1,101 @@
+package dev.inlet.catalog;
+
+import java.util.Arrays;
+import org.apache.flink.table.catalog.CatalogBaseTable;
+import org.apache.flink.table.catalog.CatalogView;
+import dev.inlet.errors.ErrorCode;
+import java.io.IOException;
+import dev.inlet.errors.InletException;
+import java.util.List;
+import org.apache.flink.table.catalog.ObjectPath;
+import java.util.Optional;
+import java.nio.file.attribute.PosixFilePermissions;
+import org.apache.flink.table.catalog.ResolvedCatalogView;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.nio.file.Path;
+import java.nio.file.Files;
+import java.util.stream.Stream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** The warehouse's views, one document each. */
+final class ViewStore {
+  private static final String SUFFIX = ".json";
+
+  private final Path folder;
+  private final ViewPolicy policy;
+
+  ViewStore(Path folder, ViewPolicy policy) {
+    this.folder = folder;
+    this.policy = policy;
+  }
+
+  boolean accepts(CatalogBaseTable table) {
+    return table instanceof ResolvedCatalogView view
+        && policy.outlastsSession(view.getExpandedQuery());
+  }
+
+  boolean has(ObjectPath view) {
+    return Files.exists(file(view));
+  }
+
+  List<String> list(String database) {
+    return Stream.ofNullable(folderOf(database).toFile().list())
+        .flatMap(Arrays::stream)
+        .filter(file -> file.endsWith(SUFFIX))
+        .map(file -> URLDecoder.decode(file.substring(0, file.length() - SUFFIX.length()), UTF_8))
+        .toList();
+  }
+
+  Optional<CatalogView> find(ObjectPath path) {
+    Optional<StoredView> view =
+        has(path) ? Documents.read(file(path), StoredView.class) : Optional.empty();
+    view.ifPresent(stored -> policy.restoreLiteralSecrets(stored.secrets()));
+    return view.map(StoredView::toFlink);
+  }
+
+  void save(ObjectPath path, CatalogBaseTable view) {
+    StoredView stored = StoredView.of((ResolvedCatalogView) view, policy);
+    if (stored.secrets().isEmpty()) {
+      Documents.write(file(path), stored);
+    } else {
+      Documents.write(
+          file(path),
+          stored,
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+    }
+  }
+
+  /** Replaces a stored view. Other sessions use it, so it can't become one session's own. */
+  void replace(ObjectPath path, CatalogBaseTable view) {
+    if (!accepts(view)) {
+      throw new InletException(
+          ErrorCode.INVALID_QUERY,
+          "The view " + path + " is stored, and can't use what only this session has.",
+          "Use stored tables and read functions, or create a temporary view.");
+    }
+    save(path, view);
+  }
+
+  void rename(ObjectPath from, ObjectPath to) {
+    try {
+      Files.move(file(from), file(to));
+    } catch (IOException e) {
+      throw Documents.failure("rename", file(from), e);
+    }
+  }
+
+  void delete(ObjectPath view) {
+    Documents.deleteTree(file(view));
+  }
+
+  private Path file(ObjectPath view) {
+    return folderOf(view.getDatabaseName())
+        .resolve(URLEncoder.encode(view.getObjectName(), UTF_8) + SUFFIX);
+  }
+
+  /** Encoded and suffixed, so that no name leads out of the folder. */
+  private Path folderOf(String database) {
+    return folder.resolve(URLEncoder.encode(database, UTF_8) + ".db");
+  }
+}

@@ -1,0 +1,45 @@
+package dev.inlet.parser;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.sql.parser.impl.Token;
+
+/** {@code STREAM t} and {@code STREAM(t)}, which stand for {@code STREAM read_table('t') AS t}. */
+final class FollowedTables implements TokenRule {
+  @Override
+  public List<Token> apply(TokenList tokens) {
+    List<Token> result = new ArrayList<>();
+    int next = 0;
+    while (next < tokens.size()) {
+      result.add(tokens.get(next));
+      boolean beginsRelation =
+          tokens.is(next, "STREAM") && tokens.is(next - 1, "FROM", "JOIN", ",", "(", "TABLE", "=>");
+      next = beginsRelation ? addCall(tokens, next, result) : next + 1;
+    }
+    return result;
+  }
+
+  /** Adds the call for the name after {@code stream}, if any, and returns where to go on. */
+  private static int addCall(TokenList tokens, int stream, List<Token> result) {
+    boolean bracketed = tokens.is(stream + 1, "(");
+    int first = stream + (bracketed ? 2 : 1);
+    int last = Relations.endOfName(tokens, first);
+    if (!Tokens.isWord(tokens.get(first))
+        || (bracketed ? !tokens.is(last + 1, ")") : tokens.is(last + 1, "("))) {
+      return stream + 1;
+    }
+    List<String> parts = new ArrayList<>();
+    for (int i = first; i <= last; i += 2) {
+      parts.add("`" + Tokens.name(tokens.get(i)).replace("`", "``") + "`");
+    }
+    int end = bracketed ? last + 1 : last;
+    result.add(Tokens.identifier("read_table", tokens.get(first)));
+    result.add(Tokens.symbol("(", tokens.get(first)));
+    result.add(Tokens.stringLiteral(String.join(".", parts), tokens.get(last)));
+    result.add(Tokens.symbol(")", tokens.get(end)));
+    if (Relations.lacksAlias(tokens, stream, end)) {
+      result.addAll(Relations.alias(Tokens.name(tokens.get(last)), tokens.get(end)));
+    }
+    return end + 1;
+  }
+}

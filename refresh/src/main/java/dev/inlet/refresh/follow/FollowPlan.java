@@ -1,0 +1,22 @@
+package dev.inlet.refresh.follow;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.inlet.sources.TableRun;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import java.io.Serializable;
+import org.apache.flink.table.data.RowData;
+
+/**
+ * What one source reads of a table, and for whom.
+ *
+ * @param run the refresh that it feeds, if any
+ * @param lastSnapshot where a bounded run stops
+ */
+record FollowPlan(
+    Upstream upstream,
+    List<String> columns,
+    @Nullable WatermarkStrategy<RowData> watermarks,
+    @Nullable TableRun run,
+    @Nullable Long lastSnapshot)
+    implements Serializable {}

@@ -1,0 +1,51 @@
+package dev.inlet.refresh.follow;
+
+import org.apache.flink.table.connector.source.DynamicTableSource;
+import org.apache.flink.table.factories.FactoryUtil;
+import dev.inlet.sources.FollowOptions;
+import java.util.List;
+import dev.inlet.sources.QueueFactory;
+import java.util.Set;
+import dev.inlet.sources.SourceOptions;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.table.types.DataType;
+import org.apache.paimon.consumer.ConsumerManager;
+import org.apache.paimon.fs.Path;
+import org.apache.paimon.fs.local.LocalFileIO;
+import java.util.function.Consumer;
+
+/** The connector {@code inlet-table}. */
+public final class FollowTableFactory implements QueueFactory {
+  @Override
+  public String factoryIdentifier() {
+    return FollowOptions.CONNECTOR;
+  }
+
+  @Override
+  public Set<ConfigOption<?>> requiredOptions() {
+    return Set.of(FollowOptions.TABLE, FollowOptions.PATH);
+  }
+
+  @Override
+  public Set<ConfigOption<?>> optionalOptions() {
+    return Set.of();
+  }
+
+  @Override
+  public DynamicTableSource createDynamicTableSource(Context context) {
+    FactoryUtil.createTableFactoryHelper(this, context).validate();
+    SourceOptions options = new SourceOptions(context.getCatalogTable().getOptions());
+    Upstream upstream =
+        Upstream.open(options.get(FollowOptions.TABLE), options.get(FollowOptions.PATH));
+    upstream.checkFollowable();
+    List<String> columns = List.copyOf(DataType.getFieldNames(context.getPhysicalRowDataType()));
+    return new FollowTableSource(options, new FollowPlan(upstream, columns, null, null, null));
+  }
+
+  @Override
+  public void release(SourceOptions options, String tableId, Consumer<String> notices) {
+    // Without opening the table, which may have been dropped first.
+    new ConsumerManager(LocalFileIO.create(), new Path(options.get(FollowOptions.PATH)))
+        .deleteConsumer(Upstream.consumerOf(tableId));
+  }
+}

@@ -1,0 +1,132 @@
+package dev.inlet.refresh.follow;
+
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import dev.inlet.catalog.StreamingTable;
+import org.apache.paimon.CoreOptions;
+import org.apache.paimon.Snapshot;
+import org.apache.paimon.catalog.CatalogContext;
+import org.apache.paimon.consumer.Consumer;
+import org.apache.paimon.options.Options;
+import org.apache.paimon.schema.TableSchema;
+import org.apache.paimon.table.FileStoreTable;
+import org.apache.paimon.table.FileStoreTableFactory;
+import org.apache.paimon.table.source.DataSplit;
+import org.apache.paimon.table.source.ScanMode;
+import java.io.Serializable;
+
+/**
+ * The table that is followed.
+ *
+ * @param incarnation tells it from an earlier or later table of the same name
+ */
+record Upstream(String name, FileStoreTable table, String incarnation) implements Serializable {
+  private static final String START_AGAIN =
+      "Run the query again; for a streaming table, REFRESH STREAMING TABLE ... FULL.";
+
+  static Upstream open(String name, String path) {
+    FileStoreTable table =
+        FileStoreTableFactory.create(
+            CatalogContext.create(Options.fromMap(Map.of(CoreOptions.PATH.key(), path))));
+    return new Upstream(name, table, incarnationOf(table, table.schema()));
+  }
+
+  private static String incarnationOf(FileStoreTable table, TableSchema schema) {
+    String id = schema.options().get(StreamingTable.ID_OPTION);
+    return id != null ? id : "created " + table.schemaManager().schema(0).timeMillis();
+  }
+
+  boolean hasKey() {
+    return !table.primaryKeys().isEmpty();
+  }
+
+  /** Refuses a table in which the row last written for a key need not be that key's row. */
+  void checkFollowable() {
+    CoreOptions options = table.coreOptions();
+    if (hasKey()
+        && (options.mergeEngine() != CoreOptions.MergeEngine.DEDUPLICATE
+            || !options.sequenceField().isEmpty()
+            || table.schema().crossPartitionUpdate())) {
+      throw new InletException(
+          ErrorCode.UNSUPPORTED,
+          "STREAM can't follow "
+              + name
+              + ", which has a merge engine, a sequence field, or a partition column outside its"
+              + " key.",
+          "Name it without STREAM to read its current rows.");
+    }
+  }
+
+  long latestSnapshot() {
+    Long latest = table.snapshotManager().latestSnapshotId();
+    return latest == null ? 0 : latest;
+  }
+
+  /** Returns the cursor with the next snapshot opened, or as it is if that lies past {@code last}. */
+  Cursor advance(Cursor cursor, long last) {
+    long next = cursor.nextSnapshot();
+    if (next == 0) {
+      return new Cursor(last + 1, last == 0 ? List.of() : splits(snapshot(last), ScanMode.ALL), 0);
+    } else if (next > last + 1) {
+      throw changed("has lost commits that were already read");
+    } else if (next > last) {
+      return cursor;
+    }
+    Snapshot snapshot = snapshot(next);
+    if (snapshot.commitKind() == Snapshot.CommitKind.OVERWRITE) {
+      throw changed("has had rows overwritten or removed, which STREAM can't pass on");
+    }
+    boolean addsRows = snapshot.commitKind() == Snapshot.CommitKind.APPEND;
+    return new Cursor(next + 1, addsRows ? splits(snapshot, ScanMode.DELTA) : List.of(), 0);
+  }
+
+  private List<DataSplit> splits(Snapshot snapshot, ScanMode mode) {
+    return List.copyOf(
+        table.newSnapshotReader().withMode(mode).withSnapshot(snapshot).read().dataSplits());
+  }
+
+  private Snapshot snapshot(long id) {
+    checkRetained(id);
+    return table.snapshotManager().snapshot(id);
+  }
+
+  void checkRetained(long snapshot) {
+    if (!table.snapshotManager().snapshotExists(snapshot)) {
+      throw new InletException(
+          ErrorCode.DATA_LOSS,
+          "Snapshot " + snapshot + " of " + name + " expired before it was read.",
+          START_AGAIN);
+    }
+  }
+
+  void checkSameTable() {
+    Optional<String> now = table.schemaManager().latest().map(schema -> incarnationOf(table, schema));
+    if (!now.equals(Optional.of(incarnation))) {
+      throw changed("was dropped, replaced or fully refreshed while it was followed");
+    }
+  }
+
+  private InletException changed(String how) {
+    return new InletException(ErrorCode.UPSTREAM_CHANGED, name + " " + how + ".", START_AGAIN);
+  }
+
+  /** Keeps every snapshot for a follower that holds none yet. */
+  void beginHold(String followerId) {
+    if (table.consumerManager().consumer(consumerOf(followerId)).isEmpty()) {
+      Long earliest = table.snapshotManager().earliestSnapshotId();
+      holdFrom(followerId, earliest == null ? 1 : earliest);
+    }
+  }
+
+  void holdFrom(String followerId, long snapshot) {
+    checkSameTable();
+    table.consumerManager().resetConsumer(consumerOf(followerId), new Consumer(snapshot));
+  }
+
+  static String consumerOf(String followerId) {
+    return "inlet-" + followerId;
+  }
+}

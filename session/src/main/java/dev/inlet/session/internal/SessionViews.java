@@ -1,0 +1,73 @@
+package dev.inlet.session.internal;
+
+import org.apache.flink.table.operations.ddl.CreateViewOperation;
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import dev.inlet.sources.LiteralSecrets;
+import java.util.Map;
+import org.apache.flink.table.catalog.ObjectIdentifier;
+import dev.inlet.functions.ReadFunctions;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+import java.util.Set;
+import java.util.function.Supplier;
+import dev.inlet.catalog.ViewPolicy;
+import dev.inlet.catalog.WarehouseCatalog;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.table.operations.Operation;
+
+/** Decides which of a session's views the warehouse stores, and keeps their secrets. */
+final class SessionViews implements ViewPolicy {
+  private static final Set<ErrorCode> MISSING_OBJECT =
+      Set.of(ErrorCode.TABLE_NOT_FOUND, ErrorCode.NOT_A_STREAM);
+
+  private final Supplier<Workspace> storedOnly;
+
+  SessionViews(Supplier<Workspace> storedOnly) {
+    this.storedOnly = storedOnly;
+  }
+
+  /** Says so if the statement has made a view that the warehouse could not store. */
+  static void reportUnstored(Operation operation, Workspace workspace, Execution execution) {
+    if (operation instanceof CreateViewOperation create && !create.isTemporary()) {
+      ObjectIdentifier view = create.getViewIdentifier();
+      if (workspace.catalogs.getCatalog(view.getCatalogName()).orElse(null)
+              instanceof WarehouseCatalog catalog
+          && catalog.isSessionOnly(view.toObjectPath())) {
+        execution.notice(
+            "The view "
+                + view.toObjectPath()
+                + " lasts only for this session, as does a table, view or function that it uses.");
+      }
+    }
+  }
+
+  @Override
+  public boolean outlastsSession(String query) {
+    try {
+      Environment.create(storedOnly.get(), RuntimeExecutionMode.STREAMING, new Configuration())
+          .operation(ReadFunctions.DIALECT.parse(query));
+      return true;
+    } catch (RuntimeException e) {
+      // A source that fails just now says nothing about where the view belongs.
+      if (InletException.findIn(e).filter(own -> !MISSING_OBJECT.contains(own.code())).isPresent()) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  @Override
+  public String conceal(String query) {
+    return StoredSql.concealed(query);
+  }
+
+  @Override
+  public Map<String, String> literalSecretsIn(String query) {
+    return LiteralSecrets.mentionedIn(query);
+  }
+
+  @Override
+  public void restoreLiteralSecrets(Map<String, String> secrets) {
+    LiteralSecrets.restore(secrets);
+  }
+}

@@ -1,0 +1,77 @@
+package dev.inlet.functions;
+
+import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
+import org.apache.calcite.rel.rules.JoinCommuteRule;
+import org.apache.calcite.rel.logical.LogicalJoin;
+import org.apache.calcite.rel.logical.LogicalSnapshot;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.plan.RelOptRuleCall;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.flink.table.planner.plan.schema.TableSourceTable;
+import static java.util.Objects.requireNonNull;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rel.core.JoinRelType;
+
+/**
+ * Makes an equality join of a stream with a warehouse table look up the table's current rows. A
+ * regular join would keep the rows that it saw first for ever, and revise what it had emitted.
+ */
+@SuppressWarnings("deprecation") // The newer way to state a rule needs a code generator.
+final class LookupRule extends RelOptRule {
+  LookupRule() {
+    super(operand(LogicalJoin.class, any()), "LookupRule");
+  }
+
+  @Override
+  public void onMatch(RelOptRuleCall call) {
+    Join join = call.rel(0);
+    JoinRelType type = join.getJoinType();
+    if ((type == JoinRelType.INNER || type == JoinRelType.LEFT)
+        && looksUp(join.getLeft(), join.getRight())) {
+      LookupKeys.align(join, call.builder(), LookupRule::asOfNow).ifPresent(call::transformTo);
+    } else if ((type == JoinRelType.INNER || type == JoinRelType.RIGHT)
+        && looksUp(join.getRight(), join.getLeft())) {
+      // Flink looks up only the right side. The rule meets the swapped join next.
+      call.transformTo(requireNonNull(JoinCommuteRule.swap(join, true, call.builder())));
+    }
+  }
+
+  private static boolean looksUp(RelNode stream, RelNode table) {
+    return isPlainTable(table.stripped()) && readsStream(stream.stripped());
+  }
+
+  private static boolean readsStream(RelNode node) {
+    return QueryShape.isStream(node)
+        || node.getInputs().stream().anyMatch(input -> readsStream(input.stripped()));
+  }
+
+  private static boolean isPlainTable(RelNode node) {
+    if (node instanceof Filter || (node instanceof Project project && !project.containsOver())) {
+      return isPlainTable(node.getInput(0).stripped());
+    }
+    return node instanceof TableScan scan
+        && scan.getTable() instanceof TableSourceTable table
+        && StoredTables.isStored(table.contextResolvedTable())
+        // A lookup would ignore an option that picks a snapshot.
+        && table.contextResolvedTable().getResolvedTable().getOptions().keySet().stream()
+            .noneMatch(key -> key.startsWith("scan.") || key.startsWith("incremental-"));
+  }
+
+  
+
+  /** Flink asks only that the time be some outer row's processing time, and never reads it. */
+  private static RelNode asOfNow(RelNode table) {
+    RelOptCluster cluster = table.getCluster();
+    FlinkTypeFactory types = (FlinkTypeFactory) cluster.getTypeFactory();
+    RelDataType clock = types.builder().add("now", types.createProctimeIndicatorType(false)).build();
+    RexBuilder rex = cluster.getRexBuilder();
+    return LogicalSnapshot.create(
+        table, rex.makeFieldAccess(rex.makeCorrel(clock, cluster.createCorrel()), 0));
+  }
+}

@@ -1,0 +1,143 @@
+package dev.inlet.functions;
+
+import dev.inlet.parser.Dialect;
+import dev.inlet.errors.ErrorCode;
+import org.apache.flink.table.planner.calcite.FlinkCalciteSqlValidator;
+import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
+import dev.inlet.errors.InletException;
+import org.apache.calcite.sql.type.OperandTypes;
+import dev.inlet.parser.Positions;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.sql.type.ReturnTypes;
+import org.apache.flink.table.planner.utils.ShortcutUtils;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCallBinding;
+import org.apache.calcite.sql.SqlCharStringLiteral;
+import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlFunctionCategory;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.type.SqlReturnTypeInference;
+import org.apache.calcite.sql.SqlTableFunction;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.SqlKind;
+
+/** {@code with_watermark((query), 'column', millis)}, the form that a WATERMARK clause takes. */
+final class WatermarkOperator extends SqlFunction implements SqlTableFunction {
+  static final WatermarkOperator INSTANCE = new WatermarkOperator();
+
+  private static final int MILLISECOND_PRECISION = 3;
+
+  private WatermarkOperator() {
+    super(
+        Dialect.WATERMARK_FUNCTION,
+        SqlKind.OTHER_FUNCTION,
+        ReturnTypes.CURSOR,
+        null,
+        OperandTypes.VARIADIC,
+        SqlFunctionCategory.SYSTEM);
+  }
+
+  @Override
+  public SqlNode rewriteCall(SqlValidator validator, SqlCall call) {
+    if (call.operandCount() == 3
+        && call.operand(0).isA(SqlKind.QUERY)
+        && call.operand(1) instanceof SqlCharStringLiteral
+        && call.operand(2) instanceof SqlNumericLiteral delay
+        && delay.isInteger()
+        && delay.longValue(true) > 0) {
+      return call;
+    }
+    throw invalid(
+        call,
+        getName() + " takes a query, a column's name and a number of milliseconds.",
+        "Write relation WATERMARK column DELAY OF INTERVAL ... instead.");
+  }
+
+  @Override
+  public boolean argumentMustBeScalar(int ordinal) {
+    return ordinal != 0;
+  }
+
+  @Override
+  public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
+    // The inherited method would look this operator up by name again.
+    call.getOperandList().forEach(operand -> validator.deriveType(scope, operand));
+    validator.setValidatedNodeType(call, rowType(new SqlCallBinding(validator, scope, call)));
+    return validator.getTypeFactory().createSqlType(SqlTypeName.CURSOR);
+  }
+
+  @Override
+  public SqlReturnTypeInference getRowTypeInference() {
+    return binding -> rowType((SqlCallBinding) binding);
+  }
+
+  private static RelDataType rowType(SqlCallBinding call) {
+    FlinkCalciteSqlValidator validator = (FlinkCalciteSqlValidator) call.getValidator();
+    RelDataType input = validator.getValidatedNodeType(call.operand(0));
+    RelDataTypeField time = timeColumn(input, call.operand(1));
+    if (ShortcutUtils.unwrapContext(validator.getRelOptCluster()).isBatchMode()) {
+      return input;
+    }
+    FlinkTypeFactory types = (FlinkTypeFactory) validator.getTypeFactory();
+    RelDataType eventTime =
+        types.createRowtimeIndicatorType(
+            time.getType().isNullable(),
+            time.getType().getSqlTypeName() == SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE);
+    RelDataTypeFactory.Builder row = types.builder();
+    input
+        .getFieldList()
+        .forEach(field -> row.add(field.getName(), field.equals(time) ? eventTime : field.getType()));
+    return row.build();
+  }
+
+  private static RelDataTypeField timeColumn(RelDataType input, SqlNode written) {
+    String name = ((SqlLiteral) written).getValueAs(String.class);
+    RelDataTypeField column = input.getField(name, true, false);
+    if (column == null) {
+      throw invalid(
+          written,
+          "The relation has no column " + name + ".",
+          "Name one of " + String.join(", ", input.getFieldNames()) + ".");
+    }
+    // Calcite renames the second of two columns with one name, by adding a digit.
+    if (input.getFieldNames().get(input.getFieldCount() - 1).equals(name + "0")) {
+      throw invalid(
+          written,
+          "The relation has a column " + name + " or " + name + "0 already.",
+          "Give the event time a new name: WATERMARK expression AS name.");
+    }
+    for (RelDataTypeField field : input.getFieldList()) {
+      if (FlinkTypeFactory.isRowtimeIndicatorType(field.getType())) {
+        throw invalid(
+            written,
+            "The relation has a watermark already, on " + field.getName() + ".",
+            "Keep one of the two.");
+      }
+    }
+    RelDataType type = column.getType();
+    if (!SqlTypeUtil.isTimestamp(type)
+        || type.getPrecision() > MILLISECOND_PRECISION
+        || FlinkTypeFactory.isProctimeIndicatorType(type)) {
+      throw invalid(
+          written,
+          "An event time is a timestamp of at most millisecond precision, and "
+              + name
+              + " is "
+              + FlinkTypeFactory.toLogicalType(type)
+              + ".",
+          "Write WATERMARK CAST(... AS TIMESTAMP(3)) AS event_time DELAY OF ...");
+    }
+    return column;
+  }
+
+  private static InletException invalid(SqlNode at, String problem, String remedy) {
+    return Positions.error(at, ErrorCode.INVALID_WATERMARK, problem, remedy);
+  }
+}

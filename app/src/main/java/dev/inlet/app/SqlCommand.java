@@ -67,6 +67,12 @@ final class SqlCommand implements Callable<Integer> {
       description = "Adds a jar of connectors, formats or functions.")
   List<Path> jars = new ArrayList<>();
 
+  @Option(
+      names = "--var",
+      paramLabel = "NAME=VALUE",
+      description = "Gives $${NAME} a value in the statements.")
+  Map<String, String> variables = new LinkedHashMap<>();
+
   @Override
   public Integer call() throws IOException {
     if (sql != null && file != null) {
@@ -75,6 +81,7 @@ final class SqlCommand implements Callable<Integer> {
     String script = file == null ? sql : read(file);
     InletSession.Builder builder = InletSession.on(warehouse).listener(Console.STANDARD);
     settings.forEach(builder::set);
+    variables.forEach(builder::variable);
     jars.forEach(builder::jar);
     try (InletSession session = builder.open()) {
       ScriptRunner runner = new ScriptRunner(session, output);

@@ -26,7 +26,7 @@ final class BareValue implements TokenRule {
       return !separatesKeyFromValue(tokens, i - 1);
     }
     if (tokens.is(i - 1, "KEY")) {
-      return !tokens.is(i + 1, "VALUE", "||");
+      return !tokens.is(i + 1, "VALUE", "||", ":");
     }
     return !tokens.is(i - 1, "(", ",", ".", ":", "||", "=", "+", "-", "WHEN", "THEN", "ELSE");
   }

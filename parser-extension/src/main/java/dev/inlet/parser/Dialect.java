@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import org.apache.calcite.config.Lex;
 import org.apache.calcite.runtime.CalciteContextException;
+import org.apache.calcite.sql.SqlDialect;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.parser.SqlAbstractParserImpl;
@@ -15,6 +16,7 @@ import org.apache.flink.sql.parser.ddl.SqlTableColumn;
 import org.apache.flink.sql.parser.impl.ParseException;
 import org.apache.flink.sql.parser.impl.TokenMgrError;
 import org.apache.flink.sql.parser.validate.FlinkSqlConformance;
+import org.jspecify.annotations.Nullable;
 
 /** The parser configuration that adds Inlet's syntax to Flink's. */
 public final class Dialect {
@@ -24,12 +26,38 @@ public final class Dialect {
   /** Flink's own limit. */
   private static final int MAX_IDENTIFIER_LENGTH = 256;
 
+  /**
+   * The functions that a colon path and {@code ::timestamp} stand for. Stored views hold these
+   * names.
+   */
+  public static final String PATH_FUNCTION = "get_json_path";
+
+  public static final String TIMESTAMP_FUNCTION = "to_instant";
+
+  /** Writes nodes as Flink reads them; Calcite's default would escape all but ASCII. */
+  private static final SqlDialect WRITTEN =
+      new SqlDialect(SqlDialect.EMPTY_CONTEXT.withIdentifierQuoteString("`")) {
+        @Override
+        public void quoteStringLiteral(StringBuilder out, @Nullable String charset, String text) {
+          out.append('\'').append(text.replace("'", "''")).append('\'');
+        }
+      };
+
   private final SqlParser.Config config;
 
   /** Creates the dialect in which {@code readFunctions}, in lower case, name tables. */
   public Dialect(Set<String> readFunctions) {
     List<TokenRule> rules =
-        List.of(new ArgumentNames(), new BareValue(), new WatermarkClauses(), new FollowedTables(), new ReadCalls(readFunctions));
+        List.of(
+            new ArgumentNames(),
+            new TypeSpellings(false),
+            new BareValue(),
+            new EmptyBrackets(),
+            new Postfixes(),
+            new StarExcept(),
+            new WatermarkClauses(),
+            new FollowedTables(),
+            new ReadCalls(readFunctions));
     config =
         SqlParser.config()
             .withParserFactory(reader -> new InletSqlParser(reader, rules))
@@ -44,9 +72,10 @@ public final class Dialect {
 
   /** Parses names with types, as they stand between the brackets of CREATE TABLE. */
   public List<SqlTableColumn> parseColumns(String text) {
+    TextLimits.check(text);
     // The lexer can't take an empty text.
     InletSqlParser parser =
-        new InletSqlParser(new StringReader(text + " "), List.of(new ColumnNames()));
+        new InletSqlParser(new StringReader(text + " "), List.of(new TypeSpellings(true)));
     parser.setTabSize(1);
     parser.setQuotedCasing(config.quotedCasing());
     parser.setUnquotedCasing(config.unquotedCasing());
@@ -60,11 +89,17 @@ public final class Dialect {
     }
   }
 
+  /** Returns SQL that parses back to the same nodes. */
+  public static String sqlOf(SqlNode node) {
+    return node.toSqlString(WRITTEN).getSql();
+  }
+
   /** Parses one statement, which may end in a semicolon. */
   public SqlNode parse(String sql) {
+    TextLimits.check(sql);
     SqlNodeList statements;
     try {
-      statements = SqlParser.create(sql, config).parseStmtList();
+      statements = SqlParser.create(sql.isEmpty() ? " " : sql, config).parseStmtList();
     } catch (SqlParseException e) {
       throw SyntaxErrors.explain(e);
     }

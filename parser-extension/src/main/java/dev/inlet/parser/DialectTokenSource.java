@@ -1,20 +1,25 @@
 package dev.inlet.parser;
 
+import java.io.Reader;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.apache.flink.sql.parser.impl.FlinkSqlParserImplTokenManager;
 import org.apache.flink.sql.parser.impl.Token;
 
 /** Stands between Flink's lexer and its grammar, and applies the dialect's rules. */
 final class DialectTokenSource extends FlinkSqlParserImplTokenManager {
-  private final FlinkSqlParserImplTokenManager lexer;
+  private final DialectLexer lexer;
   private final List<TokenRule> rules;
-  private List<Token> tokens = new ArrayList<>();
-  private int next;
+  private List<Token> tokens = List.of();
+  private Set<Integer> names = Set.of();
+  private final Map<Token, Integer> indexes = new IdentityHashMap<>();
 
-  DialectTokenSource(FlinkSqlParserImplTokenManager lexer, List<TokenRule> rules) {
+  DialectTokenSource(Reader reader, List<TokenRule> rules) {
     super(null);
-    this.lexer = lexer;
+    lexer = new DialectLexer(reader);
     this.rules = rules;
   }
 
@@ -23,17 +28,42 @@ final class DialectTokenSource extends FlinkSqlParserImplTokenManager {
     lexer.SwitchTo(lexicalState);
   }
 
+  /** Returns the tokens that the grammar is to see. */
+  TokenList tokens() {
+    if (tokens.isEmpty()) {
+      List<Token> all = new ArrayList<>();
+      do {
+        all.add(lexer.getNextToken());
+      } while (!Tokens.isEnd(all.get(all.size() - 1)));
+      for (TokenRule rule : rules) {
+        all = rule.apply(new TokenList(all));
+      }
+      tokens = all;
+    }
+    return new TokenList(tokens);
+  }
+
+  /** Starts again at the first token, with the keywords at these indexes as identifiers. */
+  void rewind(Set<Integer> newNames) {
+    names = newNames;
+    indexes.clear();
+  }
+
+  int indexOf(Token given) {
+    return indexes.getOrDefault(given, 0);
+  }
+
   @Override
   public Token getNextToken() {
     if (tokens.isEmpty()) {
-      do {
-        tokens.add(lexer.getNextToken());
-      } while (!Tokens.isEnd(tokens.get(tokens.size() - 1)));
-      for (TokenRule rule : rules) {
-        tokens = rule.apply(new TokenList(tokens));
-      }
+      tokens();
     }
-    // The parser links the tokens that it is given, so each further end of input must be new.
-    return next < tokens.size() ? tokens.get(next++) : lexer.getNextToken();
+    int index = indexes.size();
+    Token token = tokens.get(Math.min(index, tokens.size() - 1));
+    // The parser links the tokens that it is given, so each must be new.
+    Token given =
+        names.contains(index) ? Tokens.identifier(token.image, token) : Tokens.copy(token);
+    indexes.put(given, index);
+    return given;
   }
 }

@@ -1,8 +1,12 @@
 package dev.inlet.parser;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.inlet.errors.InletException;
 import java.io.Reader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -15,24 +19,68 @@ import org.apache.calcite.util.SourceStringReader;
 import org.apache.flink.sql.parser.impl.FlinkSqlParserImpl;
 import org.apache.flink.sql.parser.impl.ParseException;
 import org.apache.flink.table.expressions.Expression;
+import org.apache.flink.util.function.SupplierWithException;
 import org.jspecify.annotations.Nullable;
 
 /** Flink's parser, with the dialect's token rules and statements. */
 final class InletSqlParser extends FlinkSqlParserImpl {
+  private final DialectTokenSource tokens;
+
   InletSqlParser(Reader reader, List<TokenRule> rules) {
-    super(reader);
-    token_source = new DialectTokenSource(token_source, rules);
+    // Flink's own lexer is replaced before it has read anything.
+    super(Reader.nullReader());
+    tokens = new DialectTokenSource(reader, rules);
+    token_source = tokens;
     if (reader instanceof SourceStringReader source) {
       setOriginalSql(source.getSourceString());
     }
   }
 
   @Override
-  public SqlNodeList parseSqlStmtList() throws ParseException {
+  public SqlNodeList parseSqlStmtList() throws Exception {
+    return withReservedNames(this::statements);
+  }
+
+  @Override
+  public SqlNode parseSqlStmtEof() throws Exception {
+    return withReservedNames(this::SqlStmtEof);
+  }
+
+  @Override
+  public SqlNode parseSqlExpressionEof() throws Exception {
+    return withReservedNames(this::SqlExpressionEof);
+  }
+
+  private <T> T withReservedNames(SupplierWithException<T, ParseException> production)
+      throws Exception {
+    ReservedNames.Attempt<T> best =
+        ReservedNames.parse(tokens::tokens, names -> attempt(production, names));
+    if (best.failure() != null) {
+      throw best.failure();
+    }
+    return requireNonNull(best.result());
+  }
+
+  private <T> ReservedNames.Attempt<T> attempt(
+      SupplierWithException<T, ParseException> production, Set<Integer> names) {
+    tokens.rewind(names);
+    ReInit(tokens);
+    nDynamicParams = 0;
+    // Asked for first, so that a fault found by a token rule is not taken for the grammar's.
+    getToken(1);
+    try {
+      return new ReservedNames.Attempt<>(production.get(), 0, null);
+    } catch (ParseException | InletException e) {
+      return new ReservedNames.Attempt<>(null, tokens.indexOf(getToken(1)), e);
+    }
+  }
+
+  private SqlNodeList statements() throws ParseException {
     Productions grammar = new Productions(this);
     List<SqlNode> statements = new ArrayList<>();
     do {
       SqlNode own = new StreamingTableGrammar(grammar).statement();
+      own = own == null ? SqlDescribeQuery.parse(grammar) : own;
       statements.add(own == null ? SqlStmt() : own);
       if (!grammar.atEnd()) {
         grammar.expect("Check the statement at and just before the caret.", ";");
@@ -49,6 +97,11 @@ final class InletSqlParser extends FlinkSqlParserImpl {
       SqlFunctionCategory category,
       @Nullable SqlLiteral quantifier,
       SqlNode[] operands) {
+    int last = name.names.size() - 1;
+    if (name.names.get(last).equals(StarExcept.FUNCTION)) {
+      return SqlStarExcept.INSTANCE.createCall(
+          pos, name.setName(last, ""), new SqlNodeList(List.of(operands), pos));
+    }
     if (name.names.size() == 2 && name.names.get(0).equals(ReadCalls.STREAM_QUALIFIER)) {
       SqlCall call = super.createCall(name.getComponent(1), pos, category, quantifier, operands);
       return SqlStreamOperator.INSTANCE.createCall(pos, call);

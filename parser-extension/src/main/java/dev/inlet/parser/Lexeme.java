@@ -26,13 +26,17 @@ record Lexeme(Kind kind, int start, int end, String text) {
       return text;
     }
     int close = text.length() > 1 && text.endsWith(quote) ? text.length() - 1 : text.length();
-    return text.substring(1, close).replace(quote + quote, quote);
+    String content = text.substring(1, close);
+    return quote.equals("\"")
+        ? DoubleQuotes.content(content)
+        : content.replace(quote + quote, quote);
   }
 
   /** Returns the lexemes of {@code sql}, without its white space and comments. */
   static List<Lexeme> scan(String sql) {
     List<Lexeme> lexemes = new ArrayList<>();
-    int start = 0;
+    // A file may begin with a byte-order mark.
+    int start = sql.startsWith("\uFEFF") ? 1 : 0;
     while (start < sql.length()) {
       char first = sql.charAt(start);
       int end = start + 1;
@@ -50,7 +54,7 @@ record Lexeme(Kind kind, int start, int end, String text) {
       } else if (isWordPart(first)) {
         end = skipWhile(sql, end, Lexeme::isWordPart);
         kind = Kind.WORD;
-      } else if (!Character.isWhitespace(first)) {
+      } else if (" \t\n\r\f".indexOf(first) < 0) {
         end = sql.startsWith("=>", start) ? start + 2 : end;
         kind = Kind.SYMBOL;
       }
@@ -63,7 +67,9 @@ record Lexeme(Kind kind, int start, int end, String text) {
   }
 
   private static boolean isWordPart(int c) {
-    return Character.isLetterOrDigit(c) || c == '_';
+    return Character.isLetterOrDigit(c)
+        || c == '_'
+        || Character.getType(c) == Character.NON_SPACING_MARK;
   }
 
   private static int skipWhile(String sql, int from, IntPredicate test) {
@@ -76,10 +82,15 @@ record Lexeme(Kind kind, int start, int end, String text) {
 
   private static int endOfQuoted(String sql, int start) {
     char quote = sql.charAt(start);
-    int close = sql.indexOf(quote, start + 1);
-    while (close >= 0 && close + 1 < sql.length() && sql.charAt(close + 1) == quote) {
-      close = sql.indexOf(quote, close + 2);
+    for (int at = start + 1; at < sql.length(); at++) {
+      boolean doubled =
+          sql.charAt(at) == quote && at + 1 < sql.length() && sql.charAt(at + 1) == quote;
+      if (doubled || (quote == '"' && sql.charAt(at) == '\\')) {
+        at++;
+      } else if (sql.charAt(at) == quote) {
+        return at + 1;
+      }
     }
-    return close < 0 ? sql.length() : close + 1;
+    return sql.length();
   }
 }

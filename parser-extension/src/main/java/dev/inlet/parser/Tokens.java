@@ -76,6 +76,19 @@ final class Tokens {
     return make(kind("<UNSIGNED_INTEGER_LITERAL>"), Long.toString(number), at);
   }
 
+  static Token copy(Token token) {
+    return moved(token, token);
+  }
+
+  /** Returns the same token at another's place in the text. */
+  static Token moved(Token token, Token at) {
+    return make(token.kind, token.image, at);
+  }
+
+  static boolean isString(Token token) {
+    return token.image.length() > 1 && token.image.startsWith("'");
+  }
+
   static SqlParserPos position(Token token) {
     return new SqlParserPos(token.beginLine, token.beginColumn, token.endLine, token.endColumn);
   }

@@ -1,9 +1,9 @@
 package dev.inlet.parser;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.apache.flink.sql.parser.impl.Token;
@@ -79,7 +79,8 @@ final class WatermarkClauses implements TokenRule {
   }
 
   private static Optional<String> nameOfRelation(TokenList tokens, int last) {
-    boolean streamBrackets = tokens.is(last, ")") && tokens.is(tokens.openerAround(last) - 1, "STREAM");
+    boolean streamBrackets =
+        tokens.is(last, ")") && tokens.is(tokens.openerAround(last) - 1, "STREAM");
     return Optional.of(tokens.get(streamBrackets ? last - 1 : last))
         .filter(Tokens::isWord)
         .map(Tokens::name);

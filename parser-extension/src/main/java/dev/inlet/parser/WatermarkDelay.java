@@ -1,14 +1,14 @@
 package dev.inlet.parser;
 
-import java.math.BigDecimal;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
+import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
-import org.apache.flink.sql.parser.impl.Token;
-import java.time.Duration;
-import java.util.regex.Pattern;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.flink.sql.parser.impl.Token;
 
 /**
  * The interval after {@code DELAY OF}.

@@ -142,7 +142,7 @@ class DialectTest {
 
   @Test
   void aCutOffStatementEndsTooEarly() {
-    assertThat(failureOf("CREATE STREAMING TABLE t").problem())
+    assertThat(failureOf("CREATE STREAMING TABLE t AS").problem())
         .isEqualTo("The statement ends too early.");
   }
 

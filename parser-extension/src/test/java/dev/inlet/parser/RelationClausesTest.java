@@ -1,13 +1,14 @@
 package dev.inlet.parser;
 
-import org.apache.calcite.sql.dialect.AnsiSqlDialect;
-import dev.inlet.errors.ErrorCode;
-import dev.inlet.errors.InletException;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Set;
-import org.junit.jupiter.params.provider.CsvSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import java.util.Set;
+import org.apache.calcite.sql.dialect.AnsiSqlDialect;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RelationClausesTest {
   private static final Dialect DIALECT = new Dialect(Set.of("read_pulsar", "read_table"));

@@ -11,7 +11,9 @@ import dev.inlet.session.internal.Workspace;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.configuration.Configuration;
 
 /** Runs SQL on one warehouse, one statement at a time, on a Flink cluster that it keeps warm. */
@@ -31,7 +33,11 @@ public final class InletSession implements AutoCloseable {
     StreamingTables tables = new StreamingTables(warehouse);
     workspace =
         Workspace.open(
-            warehouse, cluster, builder.settings, table -> tables.drop(table, false, current));
+            warehouse,
+            cluster,
+            builder.settings,
+            builder.variables,
+            table -> tables.drop(table, false, current));
     runner = new StatementRunner(workspace, tables);
   }
 
@@ -82,6 +88,7 @@ public final class InletSession implements AutoCloseable {
   public static final class Builder {
     private final Path warehouse;
     private final Configuration settings = new Configuration();
+    private final Map<String, String> variables = new HashMap<>();
     private final List<Path> jars = new ArrayList<>();
     private SessionListener listener = new SessionListener() {};
 
@@ -98,6 +105,12 @@ public final class InletSession implements AutoCloseable {
     /** Adds a jar of connectors, formats or functions, as {@code ADD JAR} does. */
     public Builder jar(Path jar) {
       jars.add(jar);
+      return this;
+    }
+
+    /** Gives {@code ${name}} a value in the session's statements. */
+    public Builder variable(String name, String value) {
+      variables.put(name, value);
       return this;
     }
 

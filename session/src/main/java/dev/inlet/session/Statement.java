@@ -1,7 +1,7 @@
 package dev.inlet.session;
 
 import dev.inlet.parser.Scripts;
-import dev.inlet.session.internal.SourceText;
+import dev.inlet.parser.SourceText;
 import java.util.List;
 
 /**

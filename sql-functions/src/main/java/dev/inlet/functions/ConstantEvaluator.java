@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.inlet.errors.Causes;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
+import dev.inlet.parser.Dialect;
 import dev.inlet.parser.Positions;
 import dev.inlet.sources.SecretText;
 import java.math.BigDecimal;
@@ -23,7 +24,6 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
-import org.apache.calcite.sql.SqlDialect;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
@@ -41,14 +41,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out the value of an argument, without looking any secret up. */
 final class ConstantEvaluator {
-  /** Writes an expression as Flink reads it; Calcite's default would escape all but ASCII. */
-  private static final SqlDialect DIALECT =
-      new SqlDialect(SqlDialect.EMPTY_CONTEXT.withIdentifierQuoteString("`")) {
-        @Override
-        public void quoteStringLiteral(StringBuilder out, @Nullable String charset, String text) {
-          out.append(new Value.Text(SecretText.plain(text)).sql());
-        }
-      };
 
   private final RelOptCluster cluster;
   private final String argument;
@@ -170,7 +162,7 @@ final class ConstantEvaluator {
           ShortcutUtils.unwrapContext(cluster)
               .getRexFactory()
               .createSqlToRexConverter(new RowType(List.of()), null)
-              .convertToRexNode(node.toSqlString(c -> c.withDialect(DIALECT)).getSql());
+              .convertToRexNode(Dialect.sqlOf(node));
     } catch (ValidationException e) {
       throw Positions.error(
           node,

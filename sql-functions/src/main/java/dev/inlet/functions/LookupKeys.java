@@ -1,24 +1,24 @@
 package dev.inlet.functions;
 
 import java.util.ArrayList;
-import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import java.util.List;
 import java.util.Optional;
-import org.apache.flink.table.runtime.types.PlannerTypeUtils;
-import org.apache.calcite.tools.RelBuilder;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.RelNode;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import java.util.function.UnaryOperator;
-import org.apache.calcite.rel.core.Join;
-import org.apache.calcite.rel.core.Filter;
-import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.tools.RelBuilder;
+import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
+import org.apache.flink.table.runtime.types.PlannerTypeUtils;
 
 /** Gives a join the keys that a lookup needs: stored columns, each equal to a value of its type. */
 final class LookupKeys {
@@ -47,13 +47,16 @@ final class LookupKeys {
       RexNode key = rex.makeInputRef(keyType, width + keys + rightKeys.get(i));
       RexNode probe = value;
       if (!PlannerTypeUtils.isInteroperable(
-          FlinkTypeFactory.toLogicalType(value.getType()), FlinkTypeFactory.toLogicalType(keyType))) {
+          FlinkTypeFactory.toLogicalType(value.getType()),
+          FlinkTypeFactory.toLogicalType(keyType))) {
         if (!SqlTypeUtil.isIntType(value.getType()) || !SqlTypeUtil.isIntType(keyType)) {
           return Optional.empty();
         }
         probe =
             rex.makeCast(
-                builder.getTypeFactory().createTypeWithNullability(keyType, value.getType().isNullable()),
+                builder
+                    .getTypeFactory()
+                    .createTypeWithNullability(keyType, value.getType().isNullable()),
                 value);
         // A narrowing cast wraps around. An equality here would be taken for another key.
         conditions.add(rex.makeCall(SqlStdOperatorTable.LESS_THAN_OR_EQUAL, value, key));
@@ -61,7 +64,8 @@ final class LookupKeys {
       }
       probes.add(probe);
       conditions.add(
-          rex.makeCall(SqlStdOperatorTable.EQUALS, rex.makeInputRef(probe.getType(), width + i), key));
+          rex.makeCall(
+              SqlStdOperatorTable.EQUALS, rex.makeInputRef(probe.getType(), width + i), key));
     }
     RelNode probing = builder.push(join.getLeft()).projectPlus(probes).build();
     builder.push(

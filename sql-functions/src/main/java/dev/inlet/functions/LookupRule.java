@@ -1,22 +1,23 @@
 package dev.inlet.functions;
 
-import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
-import org.apache.calcite.rel.rules.JoinCommuteRule;
-import org.apache.calcite.rel.logical.LogicalJoin;
-import org.apache.calcite.rel.logical.LogicalSnapshot;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.RelNode;
+import static java.util.Objects.requireNonNull;
+
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelOptRuleCall;
-import org.apache.calcite.rex.RexBuilder;
-import org.apache.flink.table.planner.plan.schema.TableSourceTable;
-import static java.util.Objects.requireNonNull;
-import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.TableScan;
-import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.logical.LogicalJoin;
+import org.apache.calcite.rel.logical.LogicalSnapshot;
+import org.apache.calcite.rel.rules.JoinCommuteRule;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
+import org.apache.flink.table.planner.plan.schema.TableSourceTable;
 
 /**
  * Makes an equality join of a stream with a warehouse table look up the table's current rows. A
@@ -63,13 +64,12 @@ final class LookupRule extends RelOptRule {
             .noneMatch(key -> key.startsWith("scan.") || key.startsWith("incremental-"));
   }
 
-  
-
   /** Flink asks only that the time be some outer row's processing time, and never reads it. */
   private static RelNode asOfNow(RelNode table) {
     RelOptCluster cluster = table.getCluster();
     FlinkTypeFactory types = (FlinkTypeFactory) cluster.getTypeFactory();
-    RelDataType clock = types.builder().add("now", types.createProctimeIndicatorType(false)).build();
+    RelDataType clock =
+        types.builder().add("now", types.createProctimeIndicatorType(false)).build();
     RexBuilder rex = cluster.getRexBuilder();
     return LogicalSnapshot.create(
         table, rex.makeFieldAccess(rex.makeCorrel(clock, cluster.createCorrel()), 0));

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Resolves the read functions for one statement, and remembers the calls that it validated. */
 final class ReadOperatorTable implements SqlOperatorTable {
+  private final ScalarFunctions scalars = new ScalarFunctions();
   private final List<BoundRead> reads = new ArrayList<>();
 
   /** Equal calls share one table, so that Flink reads their queue once. */
@@ -40,6 +41,8 @@ final class ReadOperatorTable implements SqlOperatorTable {
     } else if (category != null && category.isTableFunction()) {
       ReadFunctions.named(name.getSimple())
           .ifPresent(read -> found.add(new ReadOperator(read, this)));
+    } else {
+      scalars.find(name.getSimple()).ifPresent(found::add);
     }
   }
 

@@ -1,10 +1,9 @@
 package dev.inlet.functions;
 
 import java.util.List;
-import org.apache.calcite.plan.RelOptRule;
-import org.apache.flink.table.planner.utils.ShortcutUtils;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.rel.RelNode;
@@ -12,10 +11,11 @@ import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.planner.plan.optimize.program.FlinkChainedProgram;
 import org.apache.flink.table.planner.plan.optimize.program.FlinkOptimizeContext;
 import org.apache.flink.table.planner.plan.optimize.program.FlinkStreamProgram;
+import org.apache.flink.table.planner.utils.ShortcutUtils;
 
 /**
- * Flink's optimizer program with Inlet's rules in it. Flink's part depends on settings, so
- * it is built at each use.
+ * Flink's optimizer program with Inlet's rules in it. Flink's part depends on settings, so it is
+ * built at each use.
  */
 final class ReadProgram<C extends FlinkOptimizeContext> extends FlinkChainedProgram<C> {
   private final Function<ReadableConfig, FlinkChainedProgram<C>> flinkProgram;

@@ -1,24 +1,24 @@
 package dev.inlet.functions;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import dev.inlet.sources.FollowOptions;
+import dev.inlet.sources.InvalidOptionException;
+import dev.inlet.sources.SecretText;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.parser.SqlParseException;
+import org.apache.calcite.sql.parser.SqlParser;
 import org.apache.flink.table.catalog.CatalogTable;
 import org.apache.flink.table.catalog.CatalogView;
 import org.apache.flink.table.catalog.ContextResolvedTable;
-import dev.inlet.errors.ErrorCode;
+import org.apache.flink.table.catalog.ObjectIdentifier;
+import org.apache.flink.table.catalog.UnresolvedIdentifier;
 import org.apache.flink.table.factories.FactoryUtil;
 import org.apache.flink.table.planner.calcite.FlinkContext;
-import dev.inlet.sources.FollowOptions;
-import dev.inlet.errors.InletException;
-import dev.inlet.sources.InvalidOptionException;
-import java.util.List;
-import java.util.Map;
-import org.apache.flink.table.catalog.ObjectIdentifier;
-import dev.inlet.sources.SecretText;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.flink.table.catalog.UnresolvedIdentifier;
-import static java.util.Objects.requireNonNull;
-import org.apache.flink.table.api.Schema;
-import org.apache.calcite.sql.parser.SqlParser;
-import org.apache.calcite.sql.parser.SqlParseException;
 
 /** {@code read_table}, for which {@code STREAM t} is short. */
 final class ReadTable extends ReadFunction {
@@ -81,7 +81,8 @@ final class ReadTable extends ReadFunction {
                 FollowOptions.TABLE.key(),
                 table.getIdentifier().toObjectPath().getFullName(),
                 FollowOptions.PATH.key(),
-                requireNonNull(table.getResolvedTable().getOptions().get(FollowOptions.PATH.key()))))
+                requireNonNull(
+                    table.getResolvedTable().getOptions().get(FollowOptions.PATH.key()))))
         .build();
   }
 

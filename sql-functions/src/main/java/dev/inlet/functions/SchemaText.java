@@ -2,6 +2,7 @@ package dev.inlet.functions;
 
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import org.apache.calcite.config.CalciteConnectionConfigImpl;
@@ -13,6 +14,7 @@ import org.apache.calcite.sql.util.SqlOperatorTables;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.flink.sql.parser.FlinkSqlParsingValidator;
 import org.apache.flink.sql.parser.ddl.SqlTableColumn;
+import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.api.config.TableConfigOptions;
 import org.apache.flink.table.planner.calcite.FlinkContext;
@@ -51,6 +53,28 @@ final class SchemaText {
               comment -> schema.withComment(((SqlLiteral) comment).getValueAs(String.class)));
     }
     return schema.build().getColumns();
+  }
+
+  /** Reads a list of columns as a row, or else one type such as {@code ARRAY<INT>}. */
+  static DataType type(String text, FlinkContext flink) {
+    boolean oneType = text.matches("(?is)\\s*(STRUCT|ROW|ARRAY|MAP)\\s*<.*>\\s*");
+    List<DataTypes.Field> fields = new ArrayList<>();
+    try {
+      for (Schema.UnresolvedColumn column : columns(oneType ? "whole " + text : text, flink)) {
+        if (!(column instanceof Schema.UnresolvedPhysicalColumn physical)) {
+          throw new InletException(
+              ErrorCode.INVALID_ARGUMENT,
+              "It has a metadata column.",
+              "Give only names and types.");
+        }
+        fields.add(DataTypes.FIELD(column.getName(), (DataType) physical.getDataType()));
+      }
+    } catch (InletException e) {
+      // Its place is in the schema's text, not in the statement.
+      throw e.showing(null, "")
+          .reworded("The schema '" + text + "' is not valid. " + e.problem(), e.remedy());
+    }
+    return oneType ? fields.get(0).getDataType() : DataTypes.ROW(fields);
   }
 
   private static DataType dataType(SqlDataTypeSpec type, SqlValidator types) {

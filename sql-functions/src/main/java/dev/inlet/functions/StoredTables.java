@@ -1,10 +1,11 @@
 package dev.inlet.functions;
 
+import dev.inlet.sources.FollowOptions;
+import java.util.Map;
 import org.apache.flink.table.catalog.CatalogTable;
 import org.apache.flink.table.catalog.ContextResolvedTable;
 import org.apache.flink.table.factories.FactoryUtil;
-import dev.inlet.sources.FollowOptions;
-import java.util.Map;
+
 /** Tells the tables that Paimon stores from those of connectors, and from system tables. */
 final class StoredTables {
   private StoredTables() {}

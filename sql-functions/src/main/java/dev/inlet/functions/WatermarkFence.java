@@ -1,11 +1,12 @@
 package dev.inlet.functions;
 
-import org.apache.calcite.rel.core.Calc;
 import java.util.List;
-import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.plan.RelTraitSet;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.SingleRel;
+import org.apache.calcite.rel.core.Calc;
 import org.apache.flink.table.planner.plan.nodes.calcite.WatermarkAssigner;
+
 /**
  * Stands between a watermark and a filter below it while Flink moves watermarks into sources. In
  * the source, the rows that the filter drops would advance the watermark too.

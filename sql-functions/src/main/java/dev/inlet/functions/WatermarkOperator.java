@@ -1,32 +1,32 @@
 package dev.inlet.functions;
 
-import dev.inlet.parser.Dialect;
 import dev.inlet.errors.ErrorCode;
-import org.apache.flink.table.planner.calcite.FlinkCalciteSqlValidator;
-import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import dev.inlet.errors.InletException;
-import org.apache.calcite.sql.type.OperandTypes;
+import dev.inlet.parser.Dialect;
 import dev.inlet.parser.Positions;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelDataTypeField;
-import org.apache.calcite.sql.type.ReturnTypes;
-import org.apache.flink.table.planner.utils.ShortcutUtils;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCallBinding;
 import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlFunctionCategory;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNumericLiteral;
-import org.apache.calcite.sql.type.SqlReturnTypeInference;
 import org.apache.calcite.sql.SqlTableFunction;
+import org.apache.calcite.sql.type.OperandTypes;
+import org.apache.calcite.sql.type.ReturnTypes;
+import org.apache.calcite.sql.type.SqlReturnTypeInference;
+import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
-import org.apache.calcite.sql.type.SqlTypeName;
-import org.apache.calcite.sql.SqlKind;
+import org.apache.flink.table.planner.calcite.FlinkCalciteSqlValidator;
+import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
+import org.apache.flink.table.planner.utils.ShortcutUtils;
 
 /** {@code with_watermark((query), 'column', millis)}, the form that a WATERMARK clause takes. */
 final class WatermarkOperator extends SqlFunction implements SqlTableFunction {
@@ -93,7 +93,8 @@ final class WatermarkOperator extends SqlFunction implements SqlTableFunction {
     RelDataTypeFactory.Builder row = types.builder();
     input
         .getFieldList()
-        .forEach(field -> row.add(field.getName(), field.equals(time) ? eventTime : field.getType()));
+        .forEach(
+            field -> row.add(field.getName(), field.equals(time) ? eventTime : field.getType()));
     return row.build();
   }
 

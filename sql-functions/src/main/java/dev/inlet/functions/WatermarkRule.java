@@ -2,20 +2,20 @@ package dev.inlet.functions;
 
 import java.math.BigDecimal;
 import java.util.List;
-import org.apache.calcite.rel.logical.LogicalTableFunctionScan;
-import org.apache.flink.table.planner.plan.nodes.calcite.LogicalWatermarkAssigner;
-import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.avatica.util.TimeUnit;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelOptRuleCall;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalTableFunctionScan;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
-import org.apache.flink.table.planner.utils.ShortcutUtils;
 import org.apache.calcite.sql.SqlIntervalQualifier;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.avatica.util.TimeUnit;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.flink.table.planner.plan.nodes.calcite.LogicalWatermarkAssigner;
+import org.apache.flink.table.planner.utils.ShortcutUtils;
 
 /** Turns a WATERMARK clause into Flink's assigner, which Flink moves into a source where it can. */
 @SuppressWarnings("deprecation") // The newer way to state a rule needs a code generator.

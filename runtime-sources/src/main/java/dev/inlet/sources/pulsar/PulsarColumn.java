@@ -9,7 +9,7 @@ import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.types.DataType;
 
 /** The columns that every Pulsar message has beside its payload. */
-enum PulsarColumn {
+public enum PulsarColumn {
   KEY("__key", DataTypes.STRING().notNull()),
   TOPIC("__topic", DataTypes.STRING().notNull()),
   MESSAGE_ID("__messageId", DataTypes.BYTES().notNull()),
@@ -27,7 +27,7 @@ enum PulsarColumn {
     this.type = type;
   }
 
-  static Optional<PulsarColumn> named(String name) {
+  public static Optional<PulsarColumn> named(String name) {
     return Arrays.stream(values()).filter(column -> column.columnName.equals(name)).findFirst();
   }
 

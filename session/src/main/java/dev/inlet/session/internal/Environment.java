@@ -2,7 +2,10 @@ package dev.inlet.session.internal;
 
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
+import dev.inlet.functions.ConstructorCalls;
+import dev.inlet.functions.MetadataCase;
 import dev.inlet.functions.PlannerExtension;
+import dev.inlet.functions.StarExpansion;
 import dev.inlet.refresh.PlannedJob;
 import dev.inlet.refresh.SourceNotices;
 import java.time.Duration;
@@ -87,8 +90,15 @@ final class Environment extends TableEnvironmentImpl {
         workspace, config, executor, extension, mode == RuntimeExecutionMode.STREAMING);
   }
 
-  /** Validates a statement of Flink's own. */
+  /** Validates a statement of Flink's own, which {@code parse} can give afresh. */
+  Operation operation(SqlNode statement, Supplier<SqlNode> parse) {
+    return MetadataCase.validate(statement, parse, this::operation);
+  }
+
+  /** Validates a statement whose names are already spelled exactly. */
   Operation operation(SqlNode statement) {
+    ConstructorCalls.apply(statement);
+    StarExpansion.apply(statement, ((PlannerBase) planner)::createFlinkPlanner);
     return SqlNodeToOperationConversion.convert(
             ((PlannerBase) planner).createFlinkPlanner(), getCatalogManager(), statement)
         .orElseThrow(

@@ -5,7 +5,9 @@ import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import dev.inlet.errors.TextRange;
 import dev.inlet.parser.Positions;
+import dev.inlet.parser.SourceText;
 import dev.inlet.parser.SyntaxErrors;
+import dev.inlet.parser.Variables;
 import dev.inlet.session.Statement;
 import dev.inlet.sources.Secrets;
 import java.util.Arrays;
@@ -29,7 +31,7 @@ final class ErrorReports {
 
   private ErrorReports() {}
 
-  static InletException explain(Throwable failure, Statement statement) {
+  static InletException explain(Throwable failure, Statement statement, Variables variables) {
     LOG.info("A statement failed", failure);
     List<Throwable> chain = chain(failure);
     InletException error = classify(chain);
@@ -40,7 +42,12 @@ final class ErrorReports {
     if (problem.length() > MAX_PROBLEM_LENGTH) {
       problem = problem.substring(0, MAX_PROBLEM_LENGTH) + "...";
     }
-    TextRange range = error.range().filter(at -> at.line() > 0).orElse(firstLine(statement));
+    TextRange range =
+        error
+            .range()
+            .filter(at -> at.line() > 0)
+            .map(at -> inUsersText(at, statement, variables))
+            .orElse(firstLine(statement));
     return Excerpts.point(error.reworded(problem, Secrets.scrub(error.remedy())), statement, range);
   }
 
@@ -105,6 +112,13 @@ final class ErrorReports {
   private static boolean thrownInView(Throwable failure) {
     return Arrays.stream(failure.getStackTrace())
         .anyMatch(at -> at.getMethodName().equals("expandView"));
+  }
+
+  private static TextRange inUsersText(TextRange range, Statement statement, Variables variables) {
+    SourceText ran = new SourceText(variables.sql());
+    int start = variables.originalOffset(ran.offsetOf(range.line(), range.column()), false);
+    int last = variables.originalOffset(ran.offsetOf(range.endLine(), range.endColumn()), true);
+    return new SourceText(statement.text()).rangeOf(start, last + 1);
   }
 
   private static TextRange firstLine(Statement statement) {

@@ -3,6 +3,7 @@ package dev.inlet.session.internal;
 import dev.inlet.errors.InletException;
 import dev.inlet.errors.TextRange;
 import dev.inlet.parser.SecretLiteral;
+import dev.inlet.parser.SourceText;
 import dev.inlet.session.Statement;
 import dev.inlet.sources.Secrets;
 import java.util.List;

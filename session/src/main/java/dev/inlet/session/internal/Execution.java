@@ -2,27 +2,45 @@ package dev.inlet.session.internal;
 
 import dev.inlet.catalog.TableName;
 import dev.inlet.errors.InletException;
+import dev.inlet.parser.TextLimits;
+import dev.inlet.parser.Variables;
 import dev.inlet.refresh.RefreshObserver;
 import dev.inlet.session.Progress;
 import dev.inlet.session.SessionListener;
 import dev.inlet.session.Statement;
 import dev.inlet.sources.Secrets;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** One statement on its way: what it says, who listens, and whether it has been cancelled. */
 public final class Execution {
   private final Statement statement;
   private final SessionListener listener;
+  private Variables variables;
   private volatile boolean cancelled;
 
   public Execution(Statement statement, SessionListener listener) {
     this.statement = statement;
     this.listener = listener;
+    variables = new Variables(statement.text(), List.of(), List.of());
   }
 
+  /** Returns the text to run, in which variables have their values. */
   String sql() {
-    return statement.text();
+    return variables.sql();
+  }
+
+  void substituteVariables(Function<String, Optional<String>> values) {
+    TextLimits.checkLength(statement.text());
+    variables = Variables.substitute(statement.text(), values);
+    variables.undefined().stream()
+        .distinct()
+        .forEach(
+            name ->
+                notice("${" + name + "} stays as it is written, since no variable has that name."));
   }
 
   public void cancel() {
@@ -47,7 +65,7 @@ public final class Execution {
   }
 
   InletException explain(Throwable failure) {
-    return ErrorReports.explain(failure, statement);
+    return ErrorReports.explain(failure, statement, variables);
   }
 
   RefreshObserver observing(TableName table) {

@@ -17,9 +17,11 @@ import org.apache.flink.table.api.TableConfig;
 /** A session's Flink options: Inlet's defaults, then those it was opened with, then SET. */
 final class Settings {
   private final Configuration initial;
+  private final Map<String, String> variables;
   private Configuration chosen;
 
-  Settings(Configuration initial) {
+  Settings(Configuration initial, Map<String, String> variables) {
+    this.variables = Map.copyOf(variables);
     this.initial = new Configuration(initial);
     chosen = new Configuration(initial);
   }
@@ -49,6 +51,11 @@ final class Settings {
     Configuration effective = defaults();
     effective.addAll(chosen);
     return effective;
+  }
+
+  /** Returns the value of {@code ${name}}: what was SET, else what the session was opened with. */
+  Optional<String> variable(String name) {
+    return Optional.ofNullable(chosen.getString(name, variables.get(name)));
   }
 
   /** Returns the mode that the user has set, if any. */

@@ -6,6 +6,7 @@ import dev.inlet.functions.QueryShape;
 import dev.inlet.functions.ReadFunctions;
 import dev.inlet.parser.SecretLiteral;
 import dev.inlet.parser.SqlCreateStreamingTable;
+import dev.inlet.parser.SqlDescribeQuery;
 import dev.inlet.parser.SqlDropStreamingTable;
 import dev.inlet.parser.SqlRefreshStreamingTable;
 import dev.inlet.session.StatementResult;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -25,7 +27,10 @@ import org.apache.flink.sql.parser.ddl.SqlSet;
 import org.apache.flink.sql.parser.dml.SqlBeginStatementSet;
 import org.apache.flink.sql.parser.dml.SqlEndStatementSet;
 import org.apache.flink.sql.parser.dml.SqlTruncateTable;
+import org.apache.flink.sql.parser.dql.SqlRichDescribeFunction;
 import org.apache.flink.sql.parser.dql.SqlShowCreateTable;
+import org.apache.flink.sql.parser.dql.SqlShowFunctions;
+import org.apache.flink.table.catalog.UnresolvedIdentifier;
 import org.apache.flink.table.operations.ExplainOperation;
 import org.apache.flink.table.operations.ModifyOperation;
 import org.apache.flink.table.operations.Operation;
@@ -48,6 +53,7 @@ public final class StatementRunner {
   }
 
   public StatementResult run(Execution execution) {
+    execution.substituteVariables(workspace.settings::variable);
     String sql = execution.sql();
     SecretLiteral.findIn(sql).forEach(literal -> Secrets.remember(literal.value()));
     Optional<Operation> command = ExtendedParser.INSTANCE.parse(sql);
@@ -68,12 +74,35 @@ public final class StatementRunner {
       return tables
           .showCreate(show.getTableName(), workspace)
           .orElseGet(() -> runFlinkStatement(sql, statement, execution));
+    } else if (statement instanceof SqlShowFunctions show) {
+      return Descriptions.functions(show, runFlinkStatement(sql, statement, execution));
+    } else if (statement instanceof SqlRichDescribeFunction describe) {
+      return describeFunction(describe, execution);
+    } else if (statement instanceof SqlDescribeQuery describe) {
+      return describeQuery(describe, sql);
     } else if (statement instanceof SqlSet || statement instanceof SqlReset) {
       return new SettingStatements(workspace.settings).run(statement);
     } else {
       return runFlinkStatement(sql, statement, execution);
     }
     return ListedResult.none();
+  }
+
+  private StatementResult describeFunction(SqlRichDescribeFunction describe, Execution execution) {
+    UnresolvedIdentifier name = UnresolvedIdentifier.of(describe.fullFunctionName());
+    return Descriptions.function(String.join(".", describe.fullFunctionName()))
+        .filter(ours -> workspace.functions.lookupFunction(name).isEmpty())
+        .orElseGet(() -> runFlinkStatement(execution.sql(), describe, execution));
+  }
+
+  private StatementResult describeQuery(SqlDescribeQuery describe, String sql) {
+    RuntimeExecutionMode mode = workspace.settings.mode().orElse(RuntimeExecutionMode.STREAMING);
+    Operation query =
+        Environment.create(workspace, mode, new Configuration())
+            .operation(
+                describe.query(),
+                () -> ((SqlDescribeQuery) ReadFunctions.DIALECT.parse(sql)).query());
+    return Descriptions.query(((QueryOperation) query).getResolvedSchema());
   }
 
   private StatementResult collectStatementSet(SqlNode statement, Execution execution) {
@@ -111,7 +140,8 @@ public final class StatementRunner {
         chosen.orElse(
             needsBatch(statement) ? RuntimeExecutionMode.BATCH : RuntimeExecutionMode.STREAMING);
     Environment environment = Environment.create(workspace, mode, overrides);
-    Operation operation = environment.operation(statement);
+    Supplier<SqlNode> parse = () -> ReadFunctions.DIALECT.parse(sql);
+    Operation operation = environment.operation(statement, parse);
     List<QueryOperation> queries = queriesOf(operation);
     if (chosen.isEmpty()
         && mode == RuntimeExecutionMode.STREAMING
@@ -120,7 +150,7 @@ public final class StatementRunner {
         && queries.stream().noneMatch(QueryShape::needsStreamingOperators)) {
       // Validation changes the nodes, so batch mode starts again from the text.
       environment = Environment.create(workspace, RuntimeExecutionMode.BATCH, overrides);
-      operation = environment.operation(ReadFunctions.DIALECT.parse(sql));
+      operation = environment.operation(parse.get(), parse);
     }
     JobStatements jobs = new JobStatements(workspace, execution);
     return operation instanceof QueryOperation query

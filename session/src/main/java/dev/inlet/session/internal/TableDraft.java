@@ -7,8 +7,10 @@ import dev.inlet.catalog.TableLayout;
 import dev.inlet.errors.Causes;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.functions.QueryShape;
+import dev.inlet.functions.ReadFunctions;
 import dev.inlet.functions.StoredOptions;
 import dev.inlet.parser.Positions;
+import dev.inlet.parser.SourceText;
 import dev.inlet.parser.SqlCreateStreamingTable;
 import dev.inlet.parser.TableElement;
 import dev.inlet.refresh.Expectation;
@@ -85,7 +87,11 @@ final class TableDraft {
         session.settings.effective(), "A streaming table needs checkpointing");
     RuntimeExecutionMode mode = session.settings.mode().orElse(RuntimeExecutionMode.STREAMING);
     environment = Environment.create(session.storedOnly(text.currentDatabase()), mode, settings);
-    query = (QueryOperation) environment.operation(statement.query());
+    query =
+        (QueryOperation)
+            environment.operation(
+                statement.query(),
+                () -> ((SqlCreateStreamingTable) ReadFunctions.DIALECT.parse(sql)).query());
     if (!QueryShape.readsStream(query) && !QueryShape.saysStream(query)) {
       throw Positions.error(
           statement.query(),

@@ -7,6 +7,7 @@ import dev.inlet.catalog.StreamingTable;
 import dev.inlet.catalog.TableDefinition;
 import dev.inlet.errors.InletException;
 import dev.inlet.functions.ReadFunctions;
+import dev.inlet.parser.SourceText;
 import dev.inlet.parser.SqlCreateStreamingTable;
 import dev.inlet.sources.LiteralSecrets;
 import java.util.List;

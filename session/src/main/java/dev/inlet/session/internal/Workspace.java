@@ -7,6 +7,7 @@ import dev.inlet.refresh.Cluster;
 import java.net.URL;
 import java.nio.file.Path;
 import java.time.ZoneId;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.table.catalog.CatalogManager;
@@ -47,7 +48,11 @@ public final class Workspace implements AutoCloseable {
             .classLoader(classLoader)
             .config(config)
             .defaultCatalog(
-                Warehouse.CATALOG_NAME, new WarehouseCatalog(warehouse, dropStreamingTable, new SessionViews(() -> storedOnly(Warehouse.DEFAULT_DATABASE))))
+                Warehouse.CATALOG_NAME,
+                new WarehouseCatalog(
+                    warehouse,
+                    dropStreamingTable,
+                    new SessionViews(() -> storedOnly(Warehouse.DEFAULT_DATABASE))))
             .catalogStoreHolder(
                 CatalogStoreHolder.newBuilder()
                     .catalogStore(new GenericInMemoryCatalogStore())
@@ -62,11 +67,13 @@ public final class Workspace implements AutoCloseable {
       Warehouse warehouse,
       Cluster cluster,
       Configuration initial,
+      Map<String, String> variables,
       Consumer<StreamingTable> dropStreamingTable) {
     ResourceManager resources =
         ResourceManager.createResourceManager(
             new URL[0], Workspace.class.getClassLoader(), initial);
-    return new Workspace(warehouse, cluster, new Settings(initial), resources, dropStreamingTable);
+    return new Workspace(
+        warehouse, cluster, new Settings(initial, variables), resources, dropStreamingTable);
   }
 
   /** Returns a workspace that has this one's jars and settings, but only what is stored. */

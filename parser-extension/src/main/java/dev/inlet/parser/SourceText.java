@@ -1,4 +1,4 @@
-package dev.inlet.session.internal;
+package dev.inlet.parser;
 
 import dev.inlet.errors.TextRange;
 import java.util.Arrays;
@@ -31,19 +31,25 @@ public final class SourceText {
     return offset - lineStarts[lineOf(offset) - 1] + 1;
   }
 
-  int offsetOf(int line, int column) {
+  public int offsetOf(int line, int column) {
     return line > lineStarts.length
         ? text.length()
         : Math.min(text.length(), lineStarts[line - 1] + Math.max(0, column - 1));
   }
 
   /** Returns the offset at which a line's own characters end. */
-  int endOfLine(int line) {
+  public int endOfLine(int line) {
     Matcher end = LINE_END.matcher(text);
     return end.find(offsetOf(line, 1)) ? end.start() : text.length();
   }
 
-  String slice(TextRange range) {
+  /** Returns the range of the characters from {@code start} up to, but without, {@code end}. */
+  public TextRange rangeOf(int start, int end) {
+    int last = Math.max(start, end - 1);
+    return new TextRange(lineOf(start), columnOf(start), lineOf(last), columnOf(last));
+  }
+
+  public String slice(TextRange range) {
     return text.substring(
         offsetOf(range.line(), range.column()), offsetOf(range.endLine(), range.endColumn() + 1));
   }

@@ -1,0 +1,35 @@
+package dev.inlet.parser;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.sql.parser.impl.Token;
+import org.jspecify.annotations.Nullable;
+
+/** {@code x::type}. */
+final class DoubleColonCast implements Postfix {
+  @Override
+  public @Nullable Wrapping read(TokenList tokens, int start) {
+    if (!tokens.is(start, ":") || !tokens.is(start + 1, ":")) {
+      return null;
+    }
+    Token at = tokens.get(start);
+    if (!Tokens.isWord(tokens.get(start + 2))) {
+      throw SyntaxErrors.unexpected(
+          tokens.get(start + 2), "Write a type after ::, as in value::string.");
+    }
+    if (tokens.is(start + 2, "TIMESTAMP") && !tokens.is(start + 3, "(")) {
+      // Databricks' TIMESTAMP is an instant, and its cast reads ISO text; Flink's is and does
+      // neither.
+      return new Wrapping(
+          List.of(Tokens.identifier(Dialect.TIMESTAMP_FUNCTION, at), Tokens.symbol("(", at)),
+          List.of(Tokens.symbol(")", tokens.get(start + 2))),
+          start + 3,
+          null);
+    }
+    List<Token> after = new ArrayList<>(List.of(Tokens.symbol("AS", at)));
+    int next = TypeSpellings.type(tokens, start + 2, after, true);
+    after.add(Tokens.symbol(")", tokens.get(next - 1)));
+    return new Wrapping(
+        List.of(Tokens.symbol("CAST", at), Tokens.symbol("(", at)), after, next, null);
+  }
+}

@@ -1,0 +1,39 @@
+package dev.inlet.parser;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The escapes of a double-quoted string. */
+final class DoubleQuotes {
+  private static final Pattern ESCAPE = Pattern.compile("(?s)\"\"|\\\\u\\p{XDigit}{4}|\\\\.");
+
+  private DoubleQuotes() {}
+
+  /** Returns the value of what stands between the quotes. */
+  static String content(String written) {
+    return ESCAPE
+        .matcher(written)
+        .replaceAll(escape -> Matcher.quoteReplacement(meaning(escape.group())));
+  }
+
+  /** Returns what to write between the quotes for a value. */
+  static String escape(String value) {
+    return value.replace("\\", "\\\\").replace("\"", "\\\"");
+  }
+
+  private static String meaning(String escape) {
+    return switch (escape) {
+      case "\\n" -> "\n";
+      case "\\r" -> "\r";
+      case "\\t" -> "\t";
+      case "\\b" -> "\b";
+      case "\\0" -> "\0";
+      // LIKE needs these two as they are.
+      case "\\%", "\\_" -> escape;
+      default ->
+          escape.length() > 2
+              ? Character.toString(Integer.parseInt(escape.substring(2), 16))
+              : escape.substring(1);
+    };
+  }
+}

@@ -1,0 +1,95 @@
+package dev.inlet.parser;
+
+import org.apache.flink.sql.parser.impl.Token;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the operand that ends just before a postfix operator. */
+final class Operands {
+  /** Keywords that a bracketed operand may follow; any other word before a bracket is called. */
+  private static final String[] BEFORE_OPERAND =
+      "SELECT DISTINCT ALL WHERE HAVING ON BY AND OR NOT CASE WHEN THEN ELSE BETWEEN LIKE TO FROM FOR AS SET VALUE KEY OF ESCAPE"
+          .split(" ", -1);
+
+  /** Keywords whose brackets are no operand by themselves. */
+  private static final String[] NO_OPERAND = {
+    "IN", "OVER", "FILTER", "GROUP", "VALUES", "ANY", "SOME"
+  };
+
+  private static final String[] CLAUSES = {
+    "SELECT", "FROM", "WHERE", "BY", "HAVING", "SET", "VALUES", "ON"
+  };
+
+  private Operands() {}
+
+  /**
+   * Returns the index of the first token of the operand before the operator at {@code operator}.
+   */
+  static int startOf(TokenList tokens, int operator) {
+    int at = operator - 1;
+    while (true) {
+      if (tokens.is(at, "]") && tokens.openerAround(at) != TokenList.NONE) {
+        at = tokens.openerAround(at) - 1;
+        continue;
+      }
+      at = startOfPrimary(tokens, at, operator);
+      if (!tokens.is(at - 1, ".")) {
+        return at;
+      }
+      at -= 2;
+    }
+  }
+
+  private static int startOfPrimary(TokenList tokens, int last, int operator) {
+    Token token = tokens.get(last);
+    if (tokens.is(last, ")") && tokens.openerAround(last) != TokenList.NONE) {
+      int open = tokens.openerAround(last);
+      Token before = tokens.get(open - 1);
+      if (!Tokens.is(before, NO_OPERAND)) {
+        return Tokens.isWord(before)
+                && !(Tokens.isKeyword(before) && Tokens.is(before, BEFORE_OPERAND))
+            ? open - 1
+            : open;
+      }
+    } else if (tokens.is(last, "END") && !tokens.is(last - 1, ".")) {
+      for (int i = last, depth = 0; i >= 0; i--) {
+        depth += tokens.is(i, "END") ? 1 : tokens.is(i, "CASE") ? -1 : 0;
+        if (depth == 0) {
+          return i;
+        }
+      }
+    } else if (Tokens.isString(token)) {
+      return tokens.is(last - 1, "DATE", "TIME", "TIMESTAMP") ? last - 1 : last;
+    } else if (!Tokens.isEnd(token)
+        && (Tokens.isWord(token) || token.image.matches("(?s)[\\d.]*\\d.*|\\?|[xX]'.*"))) {
+      return last;
+    }
+    throw SyntaxErrors.unexpected(
+        tokens.get(operator), "Put brackets around the value that it applies to.");
+  }
+
+  /** Returns the column that the operand is, if it is just that. */
+  static @Nullable Token nameOf(TokenList tokens, int operator) {
+    Token last = tokens.get(operator - 1);
+    return Tokens.isWord(last) && !Tokens.is(last, "END", "NULL", "TRUE", "FALSE")
+        ? Tokens.identifier(Tokens.name(last), last)
+        : null;
+  }
+
+  /** Whether the tokens from {@code start} up to {@code end} are a select item without an alias. */
+  static boolean isWholeSelectItem(TokenList tokens, int start, int end) {
+    if (!tokens.is(start - 1, "SELECT", "DISTINCT", ",")
+        || !(tokens.is(end, ",", "FROM", ")", ";") || Tokens.isEnd(tokens.get(end)))) {
+      return false;
+    }
+    int open = tokens.openerAround(start);
+    for (int i = start - 1; i > open; i--) {
+      if (tokens.openerAround(i) == open
+          && tokens.is(i, CLAUSES)
+          && Tokens.isKeyword(tokens.get(i))
+          && !tokens.is(i - 1, "DISTINCT")) {
+        return tokens.is(i, "SELECT");
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,132 @@
+package dev.inlet.sources.json;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A path into a JSON document: {@code $}, then steps. {@code .name} and {@code ['name']} match
+ * exactly, {@code .`name`} in any letter case; {@code [0]} counts from 0, and {@code [*]} takes
+ * all.
+ */
+record JsonPath(List<Step> steps) {
+  private static final Pattern STEP =
+      Pattern.compile(
+          "\\.`((?:[^`]++|``)*+)`|\\.([^.\\[]++)|\\['((?:[^']++|'')*+)']|\\[(\\d{1,9})]|\\[\\*]");
+  private static final ObjectMapper JSON =
+      JsonMapper.builder()
+          .enable(
+              DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS,
+              DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
+          .build();
+
+  sealed interface Step {}
+
+  record Field(String name, boolean anyCase) implements Step {}
+
+  record Index(int index) implements Step {}
+
+  record Every() implements Step {}
+
+  static JsonPath parse(String text) {
+    List<Step> steps = new ArrayList<>();
+    Matcher step = STEP.matcher(text);
+    for (int at = 1; at < text.length() || !text.startsWith("$"); at = step.end()) {
+      if (!text.startsWith("$") || !step.region(at, text.length()).lookingAt()) {
+        throw new InletException(
+            ErrorCode.INVALID_ARGUMENT,
+            "'" + text + "' is not a JSON path.",
+            "Write $ and then steps: .name, ['name'], [0] or [*].");
+      }
+      if (step.group(1) != null) {
+        steps.add(new Field(step.group(1).replace("``", "`"), true));
+      } else if (step.group(2) != null || step.group(3) != null) {
+        steps.add(
+            new Field(
+                step.group(2) != null ? step.group(2) : step.group(3).replace("''", "'"), false));
+      } else {
+        steps.add(step.group(4) != null ? new Index(Integer.parseInt(step.group(4))) : new Every());
+      }
+    }
+    return new JsonPath(steps);
+  }
+
+  /** Returns a string's content or any other value's JSON; null for no match, null, or bad JSON. */
+  @Nullable String textIn(byte[] json) {
+    try {
+      JsonNode found = follow(JSON.readTree(json), 0);
+      return found.isMissingNode() || found.isNull()
+          ? null
+          : found.isTextual() ? found.textValue() : plain(found);
+    } catch (IOException notJson) {
+      return null;
+    }
+  }
+
+  /** 0.0000001 must not come back as 1E-7, which no cast to an integer or a decimal reads. */
+  private static String plain(JsonNode value) {
+    return value.isBigDecimal() && Math.abs(value.decimalValue().scale()) < 100
+        ? value.decimalValue().toPlainString()
+        : value.toString();
+  }
+
+  private JsonNode follow(JsonNode start, int firstStep) {
+    JsonNode node = start;
+    for (int i = firstStep; i < steps.size(); i++) {
+      if (steps.get(i) instanceof Field field) {
+        node = field(node, field);
+      } else if (steps.get(i) instanceof Index index) {
+        node = node.path(index.index());
+      } else if (!node.isArray()) {
+        return MissingNode.getInstance();
+      } else {
+        ArrayNode all = JSON.createArrayNode();
+        for (JsonNode element : node) {
+          JsonNode found = follow(element, i + 1);
+          all.add(found.isMissingNode() ? NullNode.getInstance() : found);
+        }
+        return all;
+      }
+    }
+    return node;
+  }
+
+  private static JsonNode field(JsonNode object, Field field) {
+    JsonNode exact = object.path(field.name());
+    if (!exact.isMissingNode() || !field.anyCase()) {
+      return exact;
+    }
+    List<Map.Entry<String, JsonNode>> alike =
+        object.properties().stream()
+            .filter(each -> each.getKey().equalsIgnoreCase(field.name()))
+            .toList();
+    if (alike.size() > 1) {
+      throw new InletException(
+          ErrorCode.BAD_MESSAGE,
+          "The path's step "
+              + field.name()
+              + " matches both "
+              + alike.get(0).getKey()
+              + " and "
+              + alike.get(1).getKey()
+              + ".",
+          "Name one exactly, as in ['" + alike.get(0).getKey() + "'].");
+    }
+    return alike.isEmpty() ? exact : alike.get(0).getValue();
+  }
+}

@@ -1,0 +1,35 @@
+package dev.inlet.sources.payload;
+
+import java.io.IOException;
+import java.util.Map;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a whole JSON text as one value of any type, for {@code from_json}. */
+public final class JsonValues {
+  private final JsonInput in = new JsonInput();
+  private final JsonReader reader;
+
+  /**
+   * If {@code lenient}, a field that does not fit is NULL. Numbers are seconds, as in Databricks.
+   */
+  public JsonValues(LogicalType type, boolean lenient) {
+    reader =
+        new JsonReaders(
+                JsonRules.of(
+                    Map.of(
+                        JsonRules.IGNORE_ERRORS,
+                        String.valueOf(lenient),
+                        JsonRules.EPOCH_UNIT,
+                        "seconds")))
+            .of(type, null);
+  }
+
+  public @Nullable Object read(byte[] json) throws IOException {
+    in.reset(json, 0, json.length);
+    in.skipByteOrderMark();
+    Object value = reader.read(in);
+    in.expectEnd();
+    return value;
+  }
+}

@@ -1,0 +1,68 @@
+package dev.inlet.functions;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlInsert;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlWith;
+import org.apache.flink.sql.parser.ddl.SqlAlterViewAs;
+import org.apache.flink.sql.parser.ddl.SqlCreateTableAs;
+import org.apache.flink.sql.parser.ddl.SqlCreateView;
+import org.apache.flink.sql.parser.ddl.SqlReplaceTableAs;
+import org.apache.flink.sql.parser.dml.SqlExecute;
+import org.apache.flink.sql.parser.dml.SqlStatementSet;
+import org.apache.flink.sql.parser.dql.SqlRichExplain;
+import org.jspecify.annotations.Nullable;
+
+/** Visits the nodes of the queries in a statement, inner ones first. */
+final class QueryWalk {
+  private QueryWalk() {}
+
+  /** Gives each node to {@code visitor}, with the WITH items that it can see. */
+  static void visit(SqlNode statement, BiConsumer<SqlNode, List<SqlNode>> visitor) {
+    visit(statement, List.of(), visitor);
+  }
+
+  private static void visit(
+      @Nullable SqlNode node, List<SqlNode> withItems, BiConsumer<SqlNode, List<SqlNode>> visitor) {
+    if (node == null) {
+      return;
+    }
+    if (node instanceof SqlWith with) {
+      List<SqlNode> visible = new ArrayList<>(withItems);
+      for (SqlNode item : with.withList) {
+        visit(item, List.copyOf(visible), visitor);
+        visible.add(item);
+      }
+      visit(with.body, visible, visitor);
+    } else {
+      children(node).forEach(child -> visit(child, withItems, visitor));
+    }
+    visitor.accept(node, withItems);
+  }
+
+  /** Not all of Flink's statement nodes can list their operands, so only known ones are entered. */
+  private static List<? extends @Nullable SqlNode> children(SqlNode node) {
+    if (node instanceof SqlNodeList list) {
+      return list;
+    } else if (node instanceof SqlCreateTableAs create) {
+      return List.of(create.getAsQuery());
+    } else if (node instanceof SqlReplaceTableAs replace) {
+      return List.of(replace.getAsQuery());
+    } else if (node instanceof SqlCreateView view) {
+      return List.of(view.getQuery());
+    } else if (node instanceof SqlAlterViewAs view) {
+      return List.of(view.getNewQuery());
+    }
+    boolean holdsQueries =
+        !node.getClass().getName().startsWith("org.apache.flink")
+            || node instanceof SqlInsert
+            || node instanceof SqlRichExplain
+            || node instanceof SqlExecute
+            || node instanceof SqlStatementSet;
+    return holdsQueries && node instanceof SqlCall call ? call.getOperandList() : List.of();
+  }
+}

@@ -57,6 +57,13 @@
       </exclusions>
     </dependency>
     <dependency>
+      <!-- Flink's test cluster extends one of its classes. -->
+      <groupId>junit</groupId>
+      <artifactId>junit</artifactId>
+      <version>4.13.2</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
       <scope>test</scope>

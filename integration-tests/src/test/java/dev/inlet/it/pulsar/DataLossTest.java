@@ -1,14 +1,16 @@
 package dev.inlet.it.pulsar;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
-import java.util.List;
 import dev.inlet.it.support.LiveQuery;
+import java.util.List;
 import org.apache.pulsar.client.api.Producer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** What tables and queries do when messages or topics vanish. */
 class DataLossTest extends PulsarCase {
   private static final String UNHELD = "holdBacklog => false";
@@ -133,11 +135,15 @@ class DataLossTest extends PulsarCase {
   @Tag("heavy")
   void theAdminApiTellsOfRecreationUntilTheNewTopicIsRead() throws Exception {
     String topic = topicOfTen();
-    String table = create(topic, EARLIEST, UNHELD, LENIENT, "adminUrl => '" + pulsar.adminUrl + "'");
+    String table =
+        create(topic, EARLIEST, UNHELD, LENIENT, "adminUrl => '" + pulsar.adminUrl + "'");
     recreate(topic);
     pulsar.publishNumbers(topic, 10, 20);
 
-    assertThat(warningsOfRefresh(table)).singleElement().asString().contains("was deleted and created again");
+    assertThat(warningsOfRefresh(table))
+        .singleElement()
+        .asString()
+        .contains("was deleted and created again");
     assertThat(warningsOfRefresh(table)).isEmpty();
     assertThat(rowsOf(table)).isEqualTo(numbers(0, 20));
   }

@@ -1,15 +1,17 @@
 package dev.inlet.it.pulsar;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.inlet.it.support.Pulsar;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.TestInstance;
-import dev.inlet.it.support.TestSession;
 import static java.util.stream.Collectors.joining;
+
+import dev.inlet.it.support.Pulsar;
+import dev.inlet.it.support.TestSession;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.TestInstance;
+
 /** A session, the shared broker, and short ways to read topics whose payloads are numbers. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class PulsarCase {

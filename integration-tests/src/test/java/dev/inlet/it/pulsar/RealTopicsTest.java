@@ -1,29 +1,31 @@
 package dev.inlet.it.pulsar;
 
-import java.util.ArrayList;
-import java.math.BigInteger;
-import org.apache.pulsar.client.api.CompressionType;
-import java.time.Duration;
-import java.util.function.Function;
-import java.util.concurrent.Future;
-import java.util.List;
-import dev.inlet.it.support.LiveQuery;
-import org.apache.pulsar.client.admin.LongRunningProcessStatus;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.apache.pulsar.client.api.Producer;
-import org.apache.pulsar.client.api.ProducerBuilder;
-import dev.inlet.it.support.Pulsar;
-import org.apache.pulsar.client.api.PulsarClient;
-import java.util.Random;
-import dev.inlet.it.support.Sandbox;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import org.apache.pulsar.client.impl.TypedMessageBuilderImpl;
-import org.junit.jupiter.params.provider.ValueSource;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.inlet.it.support.LiveQuery;
+import dev.inlet.it.support.Pulsar;
+import dev.inlet.it.support.Sandbox;
+import java.math.BigInteger;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.apache.pulsar.client.admin.LongRunningProcessStatus;
+import org.apache.pulsar.client.api.CompressionType;
+import org.apache.pulsar.client.api.Producer;
+import org.apache.pulsar.client.api.ProducerBuilder;
+import org.apache.pulsar.client.api.PulsarClient;
+import org.apache.pulsar.client.impl.TypedMessageBuilderImpl;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** Topics as producers and brokers really leave them. */
 class RealTopicsTest extends PulsarCase {
   private static byte[] bytes(int number) {
@@ -38,7 +40,10 @@ class RealTopicsTest extends PulsarCase {
     for (CompressionType compression : CompressionType.values()) {
       for (String form : List.of("batched", "chunked", "plain")) {
         try (Producer<byte[]> producer =
-            pulsar.client.newProducer().topic(topic)
+            pulsar
+                .client
+                .newProducer()
+                .topic(topic)
                 .compressionType(compression)
                 .compressionMinMsgBodySize(0)
                 .enableBatching(form.equals("batched"))
@@ -54,16 +59,24 @@ class RealTopicsTest extends PulsarCase {
         }
       }
     }
-    String table = declare("`value` BYTES", "topic", topic, "startingOffsets", "earliest", "bounded", "true");
+    String table =
+        declare("`value` BYTES", "topic", topic, "startingOffsets", "earliest", "bounded", "true");
 
-    assertThat(pulsar.admin.topics().getInternalStats(topic).numberOfEntries).isGreaterThan(sent.size());
+    assertThat(pulsar.admin.topics().getInternalStats(topic).numberOfEntries)
+        .isGreaterThan(sent.size());
     assertThat(inlet.run("SELECT CAST(`value` AS STRING) FROM " + table)).isEqualTo(sent);
   }
 
   /** Sends one half of a two-digit number, since real producers can't be made to take turns. */
   private static void sendChunk(Producer<byte[]> producer, int number, int half) throws Exception {
-    TypedMessageBuilderImpl<byte[]> message = (TypedMessageBuilderImpl<byte[]>) producer.newMessage();
-    message.getMetadataBuilder().setUuid("message-" + number).setChunkId(half).setNumChunksFromMsg(2).setTotalChunkMsgSize(2);
+    TypedMessageBuilderImpl<byte[]> message =
+        (TypedMessageBuilderImpl<byte[]>) producer.newMessage();
+    message
+        .getMetadataBuilder()
+        .setUuid("message-" + number)
+        .setChunkId(half)
+        .setNumChunksFromMsg(2)
+        .setTotalChunkMsgSize(2);
     // The producer would record the size of this half alone, but the codec NONE does not look.
     message.value(new byte[] {bytes(number)[half]}).send();
   }
@@ -71,7 +84,8 @@ class RealTopicsTest extends PulsarCase {
   @Test
   void joinsInterleavedChunksAcrossAResume() throws Exception {
     String topic = pulsar.newTopic("chunked", 0);
-    ProducerBuilder<byte[]> unbatched = pulsar.client.newProducer().topic(topic).enableBatching(false);
+    ProducerBuilder<byte[]> unbatched =
+        pulsar.client.newProducer().topic(topic).enableBatching(false);
     try (Producer<byte[]> first = unbatched.create();
         Producer<byte[]> second = unbatched.create()) {
       sendChunk(first, 10, 0);
@@ -94,8 +108,10 @@ class RealTopicsTest extends PulsarCase {
   @Test
   void showsOnlyCommittedTransactions() throws Exception {
     String topic = pulsar.newTopic("transactional", 0);
-    try (PulsarClient client = PulsarClient.builder().serviceUrl(pulsar.url).enableTransaction(true).build();
-        Producer<byte[]> producer = client.newProducer().topic(topic).sendTimeout(0, TimeUnit.SECONDS).create()) {
+    try (PulsarClient client =
+            PulsarClient.builder().serviceUrl(pulsar.url).enableTransaction(true).build();
+        Producer<byte[]> producer =
+            client.newProducer().topic(topic).sendTimeout(0, TimeUnit.SECONDS).create()) {
       List<org.apache.pulsar.client.api.transaction.Transaction> transactions = new ArrayList<>();
       for (int number : new int[] {0, 100, 1, 101}) {
         transactions.add(client.newTransaction().build().get());
@@ -115,7 +131,8 @@ class RealTopicsTest extends PulsarCase {
   @ValueSource(booleans = {true, false})
   void readsACompactedTopicAsItsLogOrItsLatestValues(boolean batched) throws Exception {
     String topic = pulsar.newTopic("compacted", 0);
-    try (Producer<byte[]> producer = pulsar.client.newProducer().topic(topic).enableBatching(batched).create()) {
+    try (Producer<byte[]> producer =
+        pulsar.client.newProducer().topic(topic).enableBatching(batched).create()) {
       for (String key : List.of("a", "b", "c")) {
         Future<?> unused = producer.newMessage().key(key).value(bytes(1)).sendAsync();
       }
@@ -123,13 +140,26 @@ class RealTopicsTest extends PulsarCase {
       producer.newMessage().key("c").value(null).send();
     }
     pulsar.admin.topics().triggerCompaction(topic);
-    await().atMost(Duration.ofMinutes(1)).until(
-        () -> pulsar.admin.topics().compactionStatus(topic).status == LongRunningProcessStatus.Status.SUCCESS);
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .until(
+            () ->
+                pulsar.admin.topics().compactionStatus(topic).status
+                    == LongRunningProcessStatus.Status.SUCCESS);
     Function<String, List<String>> read =
         compacted ->
             inlet.run(
                 "SELECT __key || CAST(`value` AS STRING) FROM "
-                    + declare("__key STRING, `value` BYTES", "topic", topic, "startingOffsets", "earliest", "bounded", "true", "readCompacted", compacted));
+                    + declare(
+                        "__key STRING, `value` BYTES",
+                        "topic",
+                        topic,
+                        "startingOffsets",
+                        "earliest",
+                        "bounded",
+                        "true",
+                        "readCompacted",
+                        compacted));
 
     assertThat(read.apply("false")).containsExactly("a1", "b1", "c1", "a2", "c");
     assertThat(read.apply("true")).containsExactly("b1", "a2");
@@ -157,7 +187,8 @@ class RealTopicsTest extends PulsarCase {
       String topic = own.newTopic("restarted", 2);
       own.keepAll(topic);
       own.publishNumbers(topic, 0, 500);
-      try (LiveQuery query = new LiveQuery(inlet, "SELECT " + NUMBER + " FROM " + own.read(topic, EARLIEST))) {
+      try (LiveQuery query =
+          new LiveQuery(inlet, "SELECT " + NUMBER + " FROM " + own.read(topic, EARLIEST))) {
         query.awaitRows(numbers(0, 500));
         sandbox.kill();
         sandbox.start();

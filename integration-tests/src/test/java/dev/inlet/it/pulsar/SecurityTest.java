@@ -1,19 +1,23 @@
 package dev.inlet.it.pulsar;
 
-import org.junit.jupiter.api.AfterAll;
-import org.apache.pulsar.common.policies.data.AuthAction;
-import org.apache.pulsar.client.api.AuthenticationFactory;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import dev.inlet.it.support.Pulsar;
 import dev.inlet.it.support.Sandbox;
+import dev.inlet.it.support.TestSession;
+import java.net.URI;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.pulsar.client.api.AuthenticationFactory;
+import org.apache.pulsar.common.policies.data.AuthAction;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
-import dev.inlet.it.support.TestSession;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** A broker that wants a token or a certificate. The role "reader" may only consume. */
 @Tag("heavy")
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -28,7 +32,8 @@ class SecurityTest {
                   "advertisedAddress=localhost",
                   "authenticationEnabled=true",
                   "authorizationEnabled=true",
-                  "authenticationProviders=%sAuthenticationProviderToken,%1$sAuthenticationProviderTls".formatted(PROVIDERS),
+                  "authenticationProviders=%sAuthenticationProviderToken,%1$sAuthenticationProviderTls"
+                      .formatted(PROVIDERS),
                   "tokenSecretKey=" + keys.tokenKey(),
                   "superUserRoles=root",
                   "brokerClientAuthenticationPlugin=" + PLUGINS + "AuthenticationToken",
@@ -51,7 +56,9 @@ class SecurityTest {
   private final String byPem = pem("pulsarClient", "broker");
 
   SecurityTest() throws Exception {
-    root.admin.namespaces().grantPermissionOnNamespace("public/default", "reader", Set.of(AuthAction.consume));
+    root.admin
+        .namespaces()
+        .grantPermissionOnNamespace("public/default", "reader", Set.of(AuthAction.consume));
     root.keepAll(topic);
     root.publishNumbers(topic, 0, 3);
   }
@@ -65,7 +72,8 @@ class SecurityTest {
 
   private static String plugin(String side, String name, String parameters) {
     String option = side.equals("pulsarAdmin") ? "AuthPlugin" : "AuthPluginClassName";
-    return "%s => '%s', %sAuthParams => '%s'".formatted(side + option, PLUGINS + name, side, parameters);
+    return "%s => '%s', %sAuthParams => '%s'"
+        .formatted(side + option, PLUGINS + name, side, parameters);
   }
 
   private static String token(String side, String token) {
@@ -73,11 +81,18 @@ class SecurityTest {
   }
 
   private String certificate(String side) {
-    return plugin(side, "AuthenticationKeyStoreTls", "keyStoreType:JKS,keyStorePath:" + keys.file("reader.jks") + ",keyStorePassword:" + TestKeys.PASSWORD);
+    return plugin(
+        side,
+        "AuthenticationKeyStoreTls",
+        "keyStoreType:JKS,keyStorePath:"
+            + keys.file("reader.jks")
+            + ",keyStorePassword:"
+            + TestKeys.PASSWORD);
   }
 
   private String trustStore(String side, String file) {
-    return "%1$sTlsTrustStorePath => '%2$s', %1$sTlsTrustStorePassword => '%3$s'".formatted(side, keys.file(file), TestKeys.PASSWORD);
+    return "%1$sTlsTrustStorePath => '%2$s', %1$sTlsTrustStorePassword => '%3$s'"
+        .formatted(side, keys.file(file), TestKeys.PASSWORD);
   }
 
   private String pem(String side, String owner) {
@@ -86,11 +101,13 @@ class SecurityTest {
 
   private String select(String url, String... arguments) {
     return "SELECT %s FROM STREAM read_pulsar(serviceUrl => '%s', topic => '%s', %s, %s)"
-        .formatted(PulsarCase.NUMBER, url, topic, PulsarCase.EARLIEST, String.join(", ", arguments));
+        .formatted(
+            PulsarCase.NUMBER, url, topic, PulsarCase.EARLIEST, String.join(", ", arguments));
   }
 
   private void assertReads(String url, String... arguments) {
-    assertThat(inlet.run(select(url, arguments) + " LIMIT 3")).containsExactlyInAnyOrder("0", "1", "2");
+    assertThat(inlet.run(select(url, arguments) + " LIMIT 3"))
+        .containsExactlyInAnyOrder("0", "1", "2");
   }
 
   private void assertFails(ErrorCode code, String problem, String url, String... arguments) {
@@ -101,7 +118,9 @@ class SecurityTest {
 
   @Test
   void aConsumeOnlyTokenIsEnoughForATablesWholeLife() throws Exception {
-    inlet.run("CREATE STREAMING TABLE by_token AS " + select(root.url, asReader, "subscriptionPrefix => 'life'"));
+    inlet.run(
+        "CREATE STREAMING TABLE by_token AS "
+            + select(root.url, asReader, "subscriptionPrefix => 'life'"));
     inlet.run("REFRESH STREAMING TABLE by_token");
     inlet.assertEachOnce("by_token", 3);
     assertThat(root.holds(topic)).anyMatch(name -> name.startsWith("life-"));
@@ -112,14 +131,22 @@ class SecurityTest {
 
   @Test
   void aConsumeOnlyTokenIsEnoughForAPatternAndATime() {
-    String query = select(root.url, asReader).replace("topic =>", "topicsPattern =>").replace(PulsarCase.EARLIEST, "startingTime => 1");
+    String query =
+        select(root.url, asReader)
+            .replace("topic =>", "topicsPattern =>")
+            .replace(PulsarCase.EARLIEST, "startingTime => 1");
 
     assertThat(inlet.run(query + " LIMIT 3")).containsExactlyInAnyOrder("0", "1", "2");
   }
 
   @Test
   void aKeyStoreAuthenticatesATable() {
-    inlet.run("CREATE STREAMING TABLE testing.streaming_table AS " + select(tlsUrl, certificate("pulsarClient"), trustStore("pulsarClient", "broker-trust.jks")));
+    inlet.run(
+        "CREATE STREAMING TABLE testing.streaming_table AS "
+            + select(
+                tlsUrl,
+                certificate("pulsarClient"),
+                trustStore("pulsarClient", "broker-trust.jks")));
 
     inlet.assertEachOnce("testing.streaming_table", 3);
   }
@@ -127,17 +154,32 @@ class SecurityTest {
   @Test
   void trustsAPemFileOrAStoreOfAnotherType() {
     assertReads(tlsUrl, asReader, byPem);
-    assertReads(tlsUrl, asReader, trustStore("pulsarClient", "broker-trust.pkcs12"), "pulsarClientTlsTrustStoreType => 'PKCS12'", "pulsarClientUseKeyStoreTls => 'true'");
+    assertReads(
+        tlsUrl,
+        asReader,
+        trustStore("pulsarClient", "broker-trust.pkcs12"),
+        "pulsarClientTlsTrustStoreType => 'PKCS12'",
+        "pulsarClientUseKeyStoreTls => 'true'");
   }
 
   @Test
-  void verifiesTheHostNameUnlessAPassedSettingSaysOtherwise() {
-    String byAddress = tlsUrl.replace("localhost", "127.0.0.1");
-
-    assertFails(ErrorCode.TLS_FAILED, "not for this host name", byAddress, asReader, byPem);
-    assertFails(ErrorCode.TLS_FAILED, "not for this host name", byAddress, asReader, trustStore("pulsarClient", "broker-trust.jks"));
-    assertReads(byAddress, asReader, byPem, "`pulsar.client.tlsHostnameVerificationEnable` => false");
-    assertFails(ErrorCode.INVALID_ARGUMENT, "no setting colour", root.url, "`pulsar.client.colour` => 'red'");
+  void verifiesTheHostNameUnlessAPassedSettingSaysOtherwise() throws Exception {
+    try (TlsRelay misnamed = new TlsRelay(keys.key("misnamed"), URI.create(root.url).getPort())) {
+      for (String trust : List.of(byPem, trustStore("pulsarClient", "broker-trust.jks"))) {
+        assertFails(
+            ErrorCode.TLS_FAILED, "not for this host name", misnamed.url(), asReader, trust);
+        assertReads(
+            misnamed.url(),
+            asReader,
+            trust,
+            "`pulsar.client.tlsHostnameVerificationEnable` => false");
+      }
+    }
+    assertFails(
+        ErrorCode.INVALID_ARGUMENT,
+        "no setting colour",
+        root.url,
+        "`pulsar.client.colour` => 'red'");
   }
 
   @Test
@@ -145,25 +187,60 @@ class SecurityTest {
     String adminToken = token("pulsarAdmin", keys.token("reader"));
 
     assertReads(root.url, asReader, adminTls, adminToken, pem("pulsarAdmin", "broker"));
-    assertReads(root.url, asReader, adminTls, certificate("pulsarAdmin"), trustStore("pulsarAdmin", "broker-trust.pkcs12"), "pulsarAdminTlsTrustStoreType => 'PKCS12'", "pulsarAdminUseKeyStoreTls => true");
-    assertFails(ErrorCode.ACCESS_DENIED, "admin API", root.url, asReader, "adminUrl => '" + root.adminUrl + "'");
-    assertFails(ErrorCode.TLS_FAILED, "trusted authority", root.url, asReader, adminTls, adminToken, pem("pulsarAdmin", "reader"));
-    assertFails(ErrorCode.TLS_FAILED, "not for this host name", root.url, asReader, adminTls.replace("localhost", "127.0.0.1"), adminToken, pem("pulsarAdmin", "broker"));
+    assertReads(
+        root.url,
+        asReader,
+        adminTls,
+        certificate("pulsarAdmin"),
+        trustStore("pulsarAdmin", "broker-trust.pkcs12"),
+        "pulsarAdminTlsTrustStoreType => 'PKCS12'",
+        "pulsarAdminUseKeyStoreTls => true");
+    assertFails(
+        ErrorCode.ACCESS_DENIED,
+        "admin API",
+        root.url,
+        asReader,
+        "adminUrl => '" + root.adminUrl + "'");
+    assertFails(
+        ErrorCode.TLS_FAILED,
+        "trusted authority",
+        root.url,
+        asReader,
+        adminTls,
+        adminToken,
+        pem("pulsarAdmin", "reader"));
+    assertFails(
+        ErrorCode.TLS_FAILED,
+        "not for this host name",
+        root.url,
+        asReader,
+        adminTls.replace("localhost", "127.0.0.1"),
+        adminToken,
+        pem("pulsarAdmin", "broker"));
   }
 
   @Test
   void aWrongTokenIsNamed() throws Exception {
-    assertFails(ErrorCode.ACCESS_DENIED, "did not accept the credentials", root.url, token("pulsarClient", keys.token("reader") + "x"));
+    assertFails(
+        ErrorCode.ACCESS_DENIED,
+        "did not accept the credentials",
+        root.url,
+        token("pulsarClient", keys.token("reader") + "x"));
   }
 
   @Test
   void aRoleWithoutPermissionIsNamed() throws Exception {
-    assertFails(ErrorCode.ACCESS_DENIED, "may not read", root.url, token("pulsarClient", keys.token("stranger")));
+    assertFails(
+        ErrorCode.ACCESS_DENIED,
+        "may not read",
+        root.url,
+        token("pulsarClient", keys.token("stranger")));
   }
 
   @Test
   void aWrongAuthorityIsNamed() {
-    assertFails(ErrorCode.TLS_FAILED, "trusted authority", tlsUrl, asReader, pem("pulsarClient", "reader"));
+    assertFails(
+        ErrorCode.TLS_FAILED, "trusted authority", tlsUrl, asReader, pem("pulsarClient", "reader"));
   }
 
   @Test
@@ -173,6 +250,10 @@ class SecurityTest {
 
   @Test
   void anUnreadableTrustStoreIsNamed() {
-    assertFails(ErrorCode.INVALID_ARGUMENT, "can't be read", tlsUrl, trustStore("pulsarClient", "absent.jks"));
+    assertFails(
+        ErrorCode.INVALID_ARGUMENT,
+        "can't be read",
+        tlsUrl,
+        trustStore("pulsarClient", "absent.jks"));
   }
 }

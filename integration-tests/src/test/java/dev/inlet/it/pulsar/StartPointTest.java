@@ -1,21 +1,23 @@
 package dev.inlet.it.pulsar;
 
-import java.util.Arrays;
-import org.junit.jupiter.params.provider.CsvSource;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import java.time.Instant;
-import java.util.stream.IntStream;
+import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.pulsar.client.api.MessageId;
 import org.apache.pulsar.client.api.MessageIdAdv;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import java.time.ZoneOffset;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-import static java.util.stream.Collectors.joining;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** Where reading begins. */
 class StartPointTest extends PulsarCase {
   private static String partition(String topic, int index) {
@@ -56,7 +58,11 @@ class StartPointTest extends PulsarCase {
     assertThat(inlet.run(bounded(topic, "startingOffsets", starts)))
         .as("past the last, empty and unnamed partitions give nothing")
         .containsExactlyInAnyOrderElementsOf(
-            Stream.of(numbers(137, 250), numbers(1249, 1250), numbers(2000, 2003), numbers(5000, 5003))
+            Stream.of(
+                    numbers(137, 250),
+                    numbers(1249, 1250),
+                    numbers(2000, 2003),
+                    numbers(5000, 5003))
                 .flatMap(List::stream)
                 .toList());
   }
@@ -103,7 +109,8 @@ class StartPointTest extends PulsarCase {
     String topic = pulsar.newTopic("rowless", 2);
     long mark = publishThenMarkTime(partition(topic, 0), 500, 510);
     String byTime = create(topic, "startingTime => " + mark);
-    String byId = create(topic, "startingOffsets => '" + json(topic, "\"999999:0\"", "\"999999:0\"") + "'");
+    String byId =
+        create(topic, "startingOffsets => '" + json(topic, "\"999999:0\"", "\"999999:0\"") + "'");
 
     pulsar.publishNumbers(partition(topic, 0), 0, 5);
     pulsar.publishNumbers(partition(topic, 1), 5, 10);

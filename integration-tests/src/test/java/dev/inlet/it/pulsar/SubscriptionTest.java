@@ -1,19 +1,27 @@
 package dev.inlet.it.pulsar;
 
-import org.junit.jupiter.params.provider.EnumSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import org.apache.pulsar.client.api.MessageId;
-import org.junit.jupiter.params.ParameterizedTest;
 import org.apache.pulsar.client.api.SubscriptionType;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
 /** The durable subscriptions that tables make, use and remove. */
 class SubscriptionTest extends PulsarCase {
   private static final String MINE = "predefinedSubscription => 'mine'";
 
   private long backlog(String topic) throws Exception {
-    return pulsar.admin.topics().getStats(topic, true).getSubscriptions().get("mine").getMsgBacklog();
+    return pulsar
+        .admin
+        .topics()
+        .getStats(topic, true)
+        .getSubscriptions()
+        .get("mine")
+        .getMsgBacklog();
   }
 
   @Test
@@ -92,8 +100,15 @@ class SubscriptionTest extends PulsarCase {
   void aPredefinedOneInUseIsRefused(SubscriptionType type) throws Exception {
     String topic = pulsar.newTopic("in-use", 0);
     try (org.apache.pulsar.client.api.Consumer<byte[]> owner =
-        pulsar.client.newConsumer().topic(topic).subscriptionName("mine").subscriptionType(type).subscribe()) {
-      InletException error = inlet.failure("CREATE STREAMING TABLE refused AS " + select(topic, MINE, EARLIEST));
+        pulsar
+            .client
+            .newConsumer()
+            .topic(topic)
+            .subscriptionName("mine")
+            .subscriptionType(type)
+            .subscribe()) {
+      InletException error =
+          inlet.failure("CREATE STREAMING TABLE refused AS " + select(topic, MINE, EARLIEST));
 
       assertThat(error.code()).isEqualTo(ErrorCode.SUBSCRIPTION_IN_USE);
       assertThat(owner.isConnected()).isTrue();

@@ -1,16 +1,19 @@
 package dev.inlet.it.pulsar;
 
-import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import dev.inlet.it.support.LiveQuery;
-import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** Which topics and partitions are read, now and later. */
 class TopicSetTest extends PulsarCase {
   private String selectWith(String arguments) {
-    return "SELECT %s FROM STREAM read_pulsar(serviceUrl => '%s', %s)".formatted(NUMBER, pulsar.url, arguments);
+    return "SELECT %s FROM STREAM read_pulsar(serviceUrl => '%s', %s)"
+        .formatted(NUMBER, pulsar.url, arguments);
   }
 
   @Test
@@ -19,10 +22,14 @@ class TopicSetTest extends PulsarCase {
     String split = pulsar.newTopic("listed", 2);
     pulsar.publishNumbers(plain, 0, 100);
     pulsar.publishNumbers(split, 100, 400);
-    String topics = "%s, public/default/%s,,persistent://public/default/%1$s,%2$s-partition-1".formatted(plain, split);
+    String topics =
+        "%s, public/default/%s,,persistent://public/default/%1$s,%2$s-partition-1"
+            .formatted(plain, split);
     inlet.run("SET 'parallelism.default' = '4'");
 
-    String table = declare("`value` BYTES", "topics", topics, "startingOffsets", "earliest", "bounded", "true");
+    String table =
+        declare(
+            "`value` BYTES", "topics", topics, "startingOffsets", "earliest", "bounded", "true");
 
     assertThat(inlet.run("SELECT " + NUMBER + " FROM " + table))
         .containsExactlyInAnyOrderElementsOf(numbers(0, 400));

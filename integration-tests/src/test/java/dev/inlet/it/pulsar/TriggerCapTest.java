@@ -1,14 +1,16 @@
 package dev.inlet.it.pulsar;
 
-import java.util.Collection;
-import java.io.IOException;
-import java.util.NavigableMap;
-import org.apache.pulsar.client.api.Producer;
-import dev.inlet.catalog.TableName;
-import org.junit.jupiter.api.Test;
-import java.util.TreeMap;
-import dev.inlet.catalog.Warehouse;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.inlet.catalog.TableName;
+import dev.inlet.catalog.Warehouse;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.apache.pulsar.client.api.Producer;
+import org.junit.jupiter.api.Test;
+
 /** {@code maxBytesPerTrigger}, as Paimon's commits show it. */
 class TriggerCapTest extends PulsarCase {
   private static final int MESSAGE_BYTES = 1000;
@@ -18,7 +20,12 @@ class TriggerCapTest extends PulsarCase {
     String topic = pulsar.newTopic("capped", 2);
     for (int partition = 0; partition < 2; partition++) {
       try (Producer<byte[]> producer =
-          pulsar.client.newProducer().topic(topic + "-partition-" + partition).enableBatching(false).create()) {
+          pulsar
+              .client
+              .newProducer()
+              .topic(topic + "-partition-" + partition)
+              .enableBatching(false)
+              .create()) {
         for (int i = 0; i < messagesEach; i++) {
           producer.send(new byte[MESSAGE_BYTES]);
         }
@@ -26,7 +33,11 @@ class TriggerCapTest extends PulsarCase {
     }
     return createAs(
         "SELECT __topic AS source FROM "
-            + pulsar.read(topic, EARLIEST, "maxBytesPerTrigger => " + cap, "adminUrl => '" + pulsar.adminUrl + "'"));
+            + pulsar.read(
+                topic,
+                EARLIEST,
+                "maxBytesPerTrigger => " + cap,
+                "adminUrl => '" + pulsar.adminUrl + "'"));
   }
 
   /** Returns the number of rows in each commit that has any, by its snapshot. */
@@ -58,7 +69,8 @@ class TriggerCapTest extends PulsarCase {
                     .formatted(table, commits.firstKey())))
         .isNotEmpty()
         .allMatch(rows -> Integer.parseInt(rows) <= 10);
-    assertThat(inlet.notices).anyMatch(notice -> notice.matches("The backlog .* about 6\\d,\\d+ bytes."));
+    assertThat(inlet.notices)
+        .anyMatch(notice -> notice.matches("The backlog .* about 6\\d,\\d+ bytes."));
   }
 
   @Test
@@ -71,6 +83,7 @@ class TriggerCapTest extends PulsarCase {
 
   @Test
   void needsTheAdminApi() {
-    assertThat(inlet.failure(select("any", "maxBytesPerTrigger => 1")).problem()).contains("needs adminUrl");
+    assertThat(inlet.failure(select("any", "maxBytesPerTrigger => 1")).problem())
+        .contains("needs adminUrl");
   }
 }

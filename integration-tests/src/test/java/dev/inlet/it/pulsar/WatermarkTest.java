@@ -1,21 +1,33 @@
 package dev.inlet.it.pulsar;
 
-import java.util.concurrent.TimeUnit;
-import java.time.Duration;
-import java.util.concurrent.Future;
-import java.util.List;
+import static org.awaitility.Awaitility.await;
+
 import dev.inlet.it.support.LiveQuery;
-import org.apache.pulsar.client.api.MessageId;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import org.apache.pulsar.client.api.Producer;
 import org.junit.jupiter.api.Test;
-import static org.awaitility.Awaitility.await;
+
 /** Each partition has its own watermark. The tables here are Flink's plain DDL. */
 class WatermarkTest extends PulsarCase {
-  private void publishEachSecond(String topic, int partition, int seconds, int padding) throws Exception {
+  private void publishEachSecond(String topic, int partition, int seconds, int padding)
+      throws Exception {
     try (Producer<byte[]> producer =
-        pulsar.client.newProducer().topic(topic + "-partition-" + partition).batchingMaxPublishDelay(1, TimeUnit.MINUTES).create()) {
+        pulsar
+            .client
+            .newProducer()
+            .topic(topic + "-partition-" + partition)
+            .batchingMaxPublishDelay(1, TimeUnit.MINUTES)
+            .create()) {
       for (int second = 0; second < seconds; second++) {
-        Future<?> unused = producer.newMessage().eventTime(second * 1000L + 1).value(new byte[padding]).sendAsync();
+        Future<?> unused =
+            producer
+                .newMessage()
+                .eventTime(second * 1000L + 1)
+                .value(new byte[padding])
+                .sendAsync();
       }
       producer.flush();
     }
@@ -23,10 +35,18 @@ class WatermarkTest extends PulsarCase {
 
   private LiveQuery countEvery100Seconds(String topic) {
     String table =
-        declare("__eventTime TIMESTAMP_LTZ(3), WATERMARK FOR __eventTime AS __eventTime", "topic", topic, "startingOffsets", "earliest");
+        declare(
+            "__eventTime TIMESTAMP_LTZ(3), WATERMARK FOR __eventTime AS __eventTime",
+            "topic",
+            topic,
+            "startingOffsets",
+            "earliest");
     return new LiveQuery(
         inlet,
-        "SELECT count(*) FROM TUMBLE(TABLE " + table + ", DESCRIPTOR(__eventTime), INTERVAL '100' SECOND(3)) GROUP BY window_start, window_end");
+        "SELECT count(*) FROM TUMBLE(TABLE "
+            + table
+            + ", DESCRIPTOR(__eventTime), INTERVAL '100' SECOND(3)) GROUP BY window_start,"
+            + " window_end");
   }
 
   @Test
@@ -52,7 +72,10 @@ class WatermarkTest extends PulsarCase {
 
     try (LiveQuery counts = countEvery100Seconds(topic)) {
       // Longer than it takes a partition with no backlog to go idle.
-      await().atMost(Duration.ofMinutes(1)).during(Duration.ofSeconds(6)).until(() -> isHeldBack(topic + "-partition-1"));
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .during(Duration.ofSeconds(6))
+          .until(() -> isHeldBack(topic + "-partition-1"));
       pulsar.throttle(namespace, -1, 1);
       pulsar.admin.topics().unload(topic);
 

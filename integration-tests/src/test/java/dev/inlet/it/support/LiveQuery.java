@@ -1,14 +1,16 @@
 package dev.inlet.it.support;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import dev.inlet.errors.InletException;
-import java.util.List;
-import org.apache.flink.types.Row;
-import dev.inlet.session.StatementResult;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import dev.inlet.errors.InletException;
+import dev.inlet.session.StatementResult;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.flink.types.Row;
+
 /** A query that keeps running while its test changes the broker. */
 public final class LiveQuery implements AutoCloseable {
   private final StatementResult result;
@@ -28,7 +30,9 @@ public final class LiveQuery implements AutoCloseable {
 
   /** Waits until the first column has held as many values as expected, and compares them. */
   public void awaitRows(List<String> expected) {
-    await().atMost(Duration.ofMinutes(1)).until(() -> rows.size() >= expected.size() || ended.isDone());
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .until(() -> rows.size() >= expected.size() || ended.isDone());
     assertThat(ended).as("the query").isNotDone();
     assertThat(rows).containsExactlyInAnyOrderElementsOf(expected);
   }

@@ -1,13 +1,9 @@
 package dev.inlet.it.support;
 
-import org.apache.pulsar.client.api.Authentication;
-import org.apache.pulsar.client.impl.auth.AuthenticationDisabled;
-import org.apache.pulsar.common.policies.data.DispatchRate;
-import org.apache.pulsar.client.api.MessageIdAdv;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -18,10 +14,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.apache.pulsar.client.admin.PulsarAdmin;
 import org.apache.pulsar.client.admin.PulsarAdminException;
+import org.apache.pulsar.client.api.Authentication;
 import org.apache.pulsar.client.api.MessageId;
+import org.apache.pulsar.client.api.MessageIdAdv;
 import org.apache.pulsar.client.api.Producer;
 import org.apache.pulsar.client.api.PulsarClient;
 import org.apache.pulsar.client.api.PulsarClientException;
+import org.apache.pulsar.client.impl.auth.AuthenticationDisabled;
+import org.apache.pulsar.common.policies.data.DispatchRate;
 
 /** The tests' own way to a broker: the stock client and admin API. */
 public final class Pulsar implements AutoCloseable {
@@ -75,12 +75,22 @@ public final class Pulsar implements AutoCloseable {
 
   /** Limits how many messages each of a namespace's partitions sends in a period; -1 is any. */
   public void throttle(String namespace, int messages, int seconds) throws PulsarAdminException {
-    admin.namespaces().setDispatchRate(namespace,
-        DispatchRate.builder().dispatchThrottlingRateInMsg(messages).dispatchThrottlingRateInByte(-1).ratePeriodInSecond(seconds).build());
+    admin
+        .namespaces()
+        .setDispatchRate(
+            namespace,
+            DispatchRate.builder()
+                .dispatchThrottlingRateInMsg(messages)
+                .dispatchThrottlingRateInByte(-1)
+                .ratePeriodInSecond(seconds)
+                .build());
   }
 
   public boolean exists(String topic) throws PulsarAdminException {
-    return admin.topics().getList("public/default").contains("persistent://public/default/" + topic);
+    return admin
+        .topics()
+        .getList("public/default")
+        .contains("persistent://public/default/" + topic);
   }
 
   public int ledgers(String partition) throws PulsarAdminException {
@@ -97,10 +107,12 @@ public final class Pulsar implements AutoCloseable {
     if (holds(topic).contains(KEEPER)) {
       admin.topics().deleteSubscription(topic, KEEPER);
     }
-    await().until(() -> {
-      admin.topics().trimTopic(topic);
-      return ledgers(topic) == 1;
-    });
+    await()
+        .until(
+            () -> {
+              admin.topics().trimTopic(topic);
+              return ledgers(topic) == 1;
+            });
   }
 
   /** Has the broker delete every message of a topic that no subscription holds. */
@@ -117,7 +129,8 @@ public final class Pulsar implements AutoCloseable {
   }
 
   /** Publishes the numbers from {@code from} up to, but without, {@code to}, in batches. */
-  public List<MessageIdAdv> publishNumbers(String topic, int from, int to) throws PulsarClientException {
+  public List<MessageIdAdv> publishNumbers(String topic, int from, int to)
+      throws PulsarClientException {
     try (Producer<byte[]> producer =
         client
             .newProducer()

@@ -1,27 +1,19 @@
 package dev.inlet.sources.pulsar;
 
-import org.apache.flink.api.connector.source.Boundedness;
-import java.time.Duration;
-import org.apache.flink.util.function.FunctionUtils;
-import java.util.concurrent.Future;
-import org.apache.flink.table.data.GenericRowData;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.inlet.refresh.LocalCluster;
-import java.util.Map;
-import org.apache.flink.configuration.MetricOptions;
-import org.apache.pulsar.client.api.Producer;
 import dev.inlet.it.support.Pulsar;
-import org.apache.pulsar.client.api.PulsarClientException;
-import org.apache.flink.table.data.RowData;
-import org.apache.flink.runtime.minicluster.RpcServiceSharing;
-import org.apache.flink.api.connector.source.Source;
-import org.apache.flink.table.data.StringData;
-import org.junit.jupiter.api.Tag;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
-import java.net.URL;
-import java.util.UUID;
+import dev.inlet.refresh.LocalCluster;
 import java.io.UncheckedIOException;
+import java.net.URL;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.configuration.MetricOptions;
 import org.apache.flink.connector.testframe.environment.MiniClusterTestEnvironment;
 import org.apache.flink.connector.testframe.external.ExternalContextFactory;
 import org.apache.flink.connector.testframe.external.ExternalSystemSplitDataWriter;
@@ -32,18 +24,30 @@ import org.apache.flink.connector.testframe.junit.annotations.TestEnv;
 import org.apache.flink.connector.testframe.junit.annotations.TestSemantics;
 import org.apache.flink.connector.testframe.testsuites.SourceTestSuiteBase;
 import org.apache.flink.core.execution.CheckpointingMode;
+import org.apache.flink.runtime.minicluster.RpcServiceSharing;
 import org.apache.flink.runtime.testutils.MiniClusterResourceConfiguration;
+import org.apache.flink.table.data.GenericRowData;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
 import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
+import org.apache.flink.util.function.FunctionUtils;
+import org.apache.pulsar.client.api.Producer;
+import org.apache.pulsar.client.api.PulsarClientException;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Timeout;
 
 /** Flink's own tests for a source. */
 @Tag("heavy")
+@Timeout(40) // The suite would wait for ever on a job that has failed.
 class FlinkSourceSuiteTest extends SourceTestSuiteBase<RowData> {
   @TestEnv
   final MiniClusterTestEnvironment flink =
       new MiniClusterTestEnvironment(
           new MiniClusterResourceConfiguration.Builder()
-              .setConfiguration(LocalCluster.loopbackSettings().set(MetricOptions.METRIC_FETCHER_UPDATE_INTERVAL, Duration.ofSeconds(1)))
+              .setConfiguration(
+                  LocalCluster.loopbackSettings()
+                      .set(MetricOptions.METRIC_FETCHER_UPDATE_INTERVAL, Duration.ofSeconds(1)))
               .setNumberSlotsPerTaskManager(6)
               .setRpcServiceSharing(RpcServiceSharing.DEDICATED)
               .withHaLeadershipControl()
@@ -53,7 +57,7 @@ class FlinkSourceSuiteTest extends SourceTestSuiteBase<RowData> {
 
   @TestContext final ExternalContextFactory<TopicPerSplit> topics = test -> new TopicPerSplit();
 
-  /** The suite makes its source before its splits, so the source reads a pattern. */
+  /** Gives each split a topic of its own, and reads them by a pattern. */
   static final class TopicPerSplit implements DataStreamSourceExternalContext<RowData> {
     private final Pulsar pulsar = Pulsar.shared();
     private final String prefix = "suite-" + UUID.randomUUID();
@@ -61,11 +65,13 @@ class FlinkSourceSuiteTest extends SourceTestSuiteBase<RowData> {
     @Override
     public Source<RowData, ?, ?> createSource(TestingSourceSettings settings) {
       boolean bounded = settings.getBoundedness() == Boundedness.BOUNDED;
-      return TestSources.fromEarliest(Map.of("topicsPattern", prefix + ".*", "bounded", String.valueOf(bounded)));
+      return new PlannedOnFirstUse(
+          Map.of("topicsPattern", prefix + ".*", "bounded", String.valueOf(bounded)));
     }
 
     @Override
-    public ExternalSystemSplitDataWriter<RowData> createSourceSplitDataWriter(TestingSourceSettings settings) {
+    public ExternalSystemSplitDataWriter<RowData> createSourceSplitDataWriter(
+        TestingSourceSettings settings) {
       String topic = FunctionUtils.uncheckedSupplier(() -> pulsar.newTopic(prefix, 0)).get();
       return new ExternalSystemSplitDataWriter<>() {
         @Override

@@ -1,25 +1,27 @@
 package dev.inlet.sources.pulsar;
 
-import org.awaitility.core.ConditionFactory;
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import dev.inlet.sources.Availability;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
+import dev.inlet.it.support.Pulsar;
+import dev.inlet.sources.Availability;
+import dev.inlet.sources.SourceOptions;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import dev.inlet.it.support.Pulsar;
-import dev.inlet.sources.SourceOptions;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.awaitility.core.ConditionFactory;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
+
 /** A feed against the broker, driven step by step, which lets a test be a slow reader. */
 class PartitionFeedTest {
   private final Pulsar pulsar = Pulsar.shared();
-  private final PulsarConnection connection = new PulsarConnection(new SourceOptions(Map.of("serviceUrl", pulsar.url)));
+  private final PulsarConnection connection =
+      new PulsarConnection(new SourceOptions(Map.of("serviceUrl", pulsar.url)));
   private final List<InletException> losses = new CopyOnWriteArrayList<>();
   private final List<PartitionFeed> feeds = new ArrayList<>();
   private int messages;
@@ -33,7 +35,11 @@ class PartitionFeedTest {
   /** Opens a feed whose buffer is full after one entry. */
   private PartitionFeed open(PartitionSplit split, Duration pollTimeout) {
     PartitionFeed feed =
-        new PartitionFeed(split, null, new PartitionFeed.Shared(connection, new Availability(), pollTimeout, false, () -> 1, losses::add));
+        new PartitionFeed(
+            split,
+            null,
+            new PartitionFeed.Shared(
+                connection, new Availability(), pollTimeout, false, () -> 1, losses::add));
     feeds.add(feed);
     return feed;
   }
@@ -43,7 +49,10 @@ class PartitionFeedTest {
   }
 
   private static ConditionFactory soon() {
-    return await().pollInSameThread().pollInterval(Duration.ofMillis(10)).atMost(Duration.ofSeconds(30));
+    return await()
+        .pollInSameThread()
+        .pollInterval(Duration.ofMillis(10))
+        .atMost(Duration.ofSeconds(30));
   }
 
   /** Takes at most one entry, and returns whether there is no more. */
@@ -86,28 +95,37 @@ class PartitionFeedTest {
     soon().until(() -> step(feed));
 
     assertThat(messages).isBetween(1001, 2000);
-    assertThat(losses).singleElement().extracting(InletException::code).isEqualTo(ErrorCode.DATA_LOSS);
+    assertThat(losses)
+        .singleElement()
+        .extracting(InletException::code)
+        .isEqualTo(ErrorCode.DATA_LOSS);
   }
 
   @Test
   void aPartitionThatEndsBeforeTheAnchorIsReadAnew() throws Exception {
     String topic = pulsar.newTopic("wiped", 0);
     pulsar.publishNumbers(topic, 0, 10);
-    PartitionFeed feed = open(PartitionSplit.after(topic, new Position(999_999, 5, Position.WHOLE_ENTRY)), Duration.ofMinutes(1));
+    PartitionFeed feed =
+        open(
+            PartitionSplit.after(topic, new Position(999_999, 5, Position.WHOLE_ENTRY)),
+            Duration.ofMinutes(1));
 
     soon().until(() -> step(feed) && messages == 10);
 
-    assertThat(losses).singleElement().extracting(InletException::problem).asString().contains("now ends at");
+    assertThat(losses)
+        .singleElement()
+        .extracting(InletException::problem)
+        .asString()
+        .contains("now ends at");
   }
 
   @Test
   void aQuietTopicNeverTripsThePollTimeout() throws Exception {
-    PartitionFeed feed = open(PartitionSplit.fromBeginning(pulsar.newTopic("quiet", 0)), Duration.ofMillis(1));
+    PartitionFeed feed =
+        open(PartitionSplit.fromBeginning(pulsar.newTopic("quiet", 0)), Duration.ofMillis(1));
 
     soon().during(Duration.ofSeconds(1)).until(() -> step(feed));
 
     assertThat(losses).isEmpty();
   }
-
-  
 }

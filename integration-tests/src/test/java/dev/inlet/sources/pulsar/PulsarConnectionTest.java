@@ -1,12 +1,14 @@
 package dev.inlet.sources.pulsar;
 
-import java.util.Map;
-import org.apache.pulsar.client.api.MessageIdAdv;
-import dev.inlet.it.support.Pulsar;
-import dev.inlet.sources.SourceOptions;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import dev.inlet.it.support.Pulsar;
+import dev.inlet.sources.SourceOptions;
+import java.util.Map;
+import org.apache.pulsar.client.api.MessageIdAdv;
+import org.junit.jupiter.api.Test;
+
 /** What a query's rows can't show, since the reader filters by time as well. */
 class PulsarConnectionTest {
   @Test
@@ -18,7 +20,8 @@ class PulsarConnectionTest {
     await().until(() -> System.currentTimeMillis() >= mark);
     pulsar.publishNumbers(topic, 300, 600);
 
-    try (PulsarConnection connection = new PulsarConnection(new SourceOptions(Map.of("serviceUrl", pulsar.url)))) {
+    try (PulsarConnection connection =
+        new PulsarConnection(new SourceOptions(Map.of("serviceUrl", pulsar.url)))) {
       assertThat(connection.positionBefore(topic, mark)).isEqualTo(Position.endOfEntry(lastBefore));
     }
   }

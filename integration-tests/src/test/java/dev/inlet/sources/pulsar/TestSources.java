@@ -1,15 +1,17 @@
 package dev.inlet.sources.pulsar;
 
-import java.util.HashMap;
-import org.apache.flink.table.types.logical.LogicalType;
-import java.util.Map;
 import dev.inlet.it.support.Pulsar;
-import org.apache.flink.table.types.logical.RowType;
 import dev.inlet.sources.SourceOptions;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.table.types.logical.VarCharType;
+
 /** Makes the source as Flink's DDL would, with the message's key as its one column. */
 final class TestSources {
-  static final RowType KEY_ONLY = RowType.of(new LogicalType[] {VarCharType.STRING_TYPE}, new String[] {"__key"});
+  static final RowType KEY_ONLY =
+      RowType.of(new LogicalType[] {VarCharType.STRING_TYPE}, new String[] {"__key"});
 
   private TestSources() {}
 

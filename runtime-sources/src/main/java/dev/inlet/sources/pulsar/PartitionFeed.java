@@ -26,8 +26,6 @@ final class PartitionFeed {
   private static final long END_CHECK_NANOS = Duration.ofSeconds(1).toNanos();
   private static final long RETRY_NANOS = Duration.ofMillis(500).toNanos();
 
-  
-
   /** Comes through the queue when positions up to now mean nothing any more. */
   static final Entry START_OVER = new Entry(Position.BEGINNING, new MessageMetadata(), new byte[0]);
 
@@ -66,7 +64,6 @@ final class PartitionFeed {
   private boolean closed;
   private long nextConnectAt = System.nanoTime();
   private long nextEndCheckAt = System.nanoTime();
-  
 
   /** With a {@code fixedEnd}, delivers nothing after it. */
   PartitionFeed(PartitionSplit split, @Nullable Position fixedEnd, Shared shared) {
@@ -229,7 +226,9 @@ final class PartitionFeed {
     if (shared.compacted() && expected.isAfter(reported)) {
       // Compaction takes the last entry away if it is a tombstone.
       end = stoodStill ? reported : end;
-    } else if (stoodStill && reported.equals(Position.BEGINNING) && expected.isAfter(received.position())) {
+    } else if (stoodStill
+        && reported.equals(Position.BEGINNING)
+        && expected.isAfter(received.position())) {
       lose("messages up to " + expected + " were there, and now the partition is empty");
       end = Position.BEGINNING;
     } else if (!bounded && (end == null || reported.isAfter(end))) {

@@ -1,38 +1,16 @@
 package dev.inlet.sources.pulsar;
 
-import dev.inlet.errors.Causes;
-import dev.inlet.errors.ErrorCode;
-import dev.inlet.errors.InletException;
 import dev.inlet.sources.InvalidOptionException;
 import dev.inlet.sources.SecretText;
 import dev.inlet.sources.SourceOptions;
-import java.util.Collection;
+import java.lang.reflect.Modifier;
+import java.util.Arrays;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import java.util.function.Function;
-import org.apache.pulsar.client.api.ClientBuilder;
-import org.apache.pulsar.client.api.MessageId;
-import org.apache.pulsar.client.api.PulsarClient;
-import org.apache.pulsar.client.api.PulsarClientException;
-import org.apache.pulsar.client.impl.PulsarClientImpl;
 import org.apache.pulsar.client.impl.conf.ClientConfigurationData;
 import org.apache.pulsar.client.impl.conf.ConfigurationDataUtils;
-import org.apache.pulsar.common.api.proto.CommandGetTopicsOfNamespace;
-import org.apache.pulsar.common.naming.NamespaceName;
-import org.apache.pulsar.common.naming.TopicName;
-import org.apache.pulsar.common.schema.SchemaInfo;
-import org.jspecify.annotations.Nullable;
 
 /** The {@code pulsar.client.*} options, which go to the client's own configuration. */
 final class PassedSettings {
@@ -40,7 +18,9 @@ final class PassedSettings {
 
   static Map<String, Object> of(SourceOptions options) {
     Map<String, Object> settings = new HashMap<>();
-    options.withPrefix(PulsarOptions.CLIENT_PREFIX).forEach((name, value) -> settings.put(name, typed(name, value)));
+    options
+        .withPrefix(PulsarOptions.CLIENT_PREFIX)
+        .forEach((name, value) -> settings.put(name, typed(name, value)));
     return settings;
   }
 
@@ -52,24 +32,36 @@ final class PassedSettings {
             (key, value) -> {
               if (key.startsWith(PulsarOptions.CLIENT_PREFIX)) {
                 String name = key.substring(PulsarOptions.CLIENT_PREFIX.length());
+                if (!isSetting(name)) {
+                  throw refusal(key, "The Pulsar client has no setting " + name + ".");
+                }
                 Map<String, Object> setting = new HashMap<>();
-                setting.put(
-                    name, SecretText.hasReference(value) ? null : typed(name, value));
+                setting.put(name, SecretText.hasReference(value) ? null : typed(name, value));
                 try {
                   ConfigurationDataUtils.loadData(
                       setting, new ClientConfigurationData(), ClientConfigurationData.class);
                 } catch (RuntimeException e) {
-                  boolean unknown = Causes.rootMessage(e).startsWith("Unrecognized field");
-                  throw new InvalidOptionException(
-                      key,
-                      unknown
-                          ? "The Pulsar client has no setting " + name + "."
-                          : "The Pulsar client refuses this value for " + name + ".",
-                      "Settings have the names and types of the Java client's"
-                          + " ClientConfigurationData.");
+                  throw refusal(key, "The Pulsar client refuses this value for " + name + ".");
                 }
               }
             });
+  }
+
+  /** The client would ignore, without a word, a name that it does not know or does not load. */
+  private static boolean isSetting(String name) {
+    return Arrays.stream(ClientConfigurationData.class.getDeclaredFields())
+        .filter(field -> field.getName().equals(name) && !Modifier.isStatic(field.getModifiers()))
+        .anyMatch(
+            field ->
+                Arrays.stream(field.getAnnotations())
+                    .noneMatch(mark -> mark.annotationType().getSimpleName().equals("JsonIgnore")));
+  }
+
+  private static InvalidOptionException refusal(String key, String problem) {
+    return new InvalidOptionException(
+        key,
+        problem,
+        "Settings have the names and types of the Java client's ClientConfigurationData.");
   }
 
   private static Object typed(String setting, String value) {
@@ -77,5 +69,4 @@ final class PassedSettings {
         ? List.of(value.split("\\s*,\\s*", -1))
         : value;
   }
-
 }

@@ -1,10 +1,11 @@
 package dev.inlet.sources.pulsar;
 
-import java.util.Collections;
-import java.time.Duration;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
+
 /** {@code pollTimeoutMs}: how long a partition may owe a message. Its feed guards it. */
 final class PollDeadline {
   /** Until the broker first answers, no message is known to exist, however short the timeout. */
@@ -34,7 +35,9 @@ final class PollDeadline {
     if (System.nanoTime() - waitingSince > limit.toNanos()) {
       throw new InletException(
           ErrorCode.SOURCE_UNREACHABLE,
-          "The next message of %s did not arrive within %s ms. %s".formatted(partition, limit.toMillis(), trouble).strip(),
+          "The next message of %s did not arrive within %s ms. %s"
+              .formatted(partition, limit.toMillis(), trouble)
+              .strip(),
           "Check the broker, or raise pollTimeoutMs.");
     }
   }

@@ -1,6 +1,5 @@
 package dev.inlet.sources.pulsar;
 
-import org.apache.flink.metrics.groups.OperatorIOMetricGroup;
 import dev.inlet.errors.InletException;
 import dev.inlet.sources.Acknowledgements;
 import dev.inlet.sources.AssignmentComplete;
@@ -14,7 +13,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.flink.api.connector.source.ReaderOutput;
@@ -23,6 +21,7 @@ import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.metrics.ThreadSafeSimpleCounter;
+import org.apache.flink.metrics.groups.OperatorIOMetricGroup;
 import org.apache.flink.runtime.metrics.MetricNames;
 import org.apache.flink.table.data.RowData;
 import org.jspecify.annotations.Nullable;

@@ -7,17 +7,23 @@ import dev.inlet.sources.TableRun;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.api.java.typeutils.ResultTypeQueryable;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
 
 /** The Flink source for Pulsar. */
-final class PulsarSource implements Source<RowData, PartitionSplit, EnumeratorState>, QueueSource {
+final class PulsarSource
+    implements Source<RowData, PartitionSplit, EnumeratorState>,
+        QueueSource,
+        ResultTypeQueryable<RowData> {
   private static final long serialVersionUID = 1L;
 
   private final PulsarPlan plan;
@@ -82,6 +88,11 @@ final class PulsarSource implements Source<RowData, PartitionSplit, EnumeratorSt
     return new PulsarSource(
         new PulsarPlan(
             options, rows, new PulsarPlan.Scope(start, ends, Map.of(), subscription), null, null));
+  }
+
+  @Override
+  public TypeInformation<RowData> getProducedType() {
+    return InternalTypeInfo.of(plan.rows().produced());
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.inlet.sources.pulsar;
 
 import java.io.Serializable;
+
 /**
  * A sign, found before a job began, that a partition was deleted and created again.
  *

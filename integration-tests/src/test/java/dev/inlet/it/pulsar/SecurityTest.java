@@ -7,6 +7,8 @@ import dev.inlet.errors.InletException;
 import dev.inlet.it.support.Pulsar;
 import dev.inlet.it.support.Sandbox;
 import dev.inlet.it.support.TestSession;
+import java.net.URI;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.pulsar.client.api.AuthenticationFactory;
@@ -161,18 +163,18 @@ class SecurityTest {
   }
 
   @Test
-  void verifiesTheHostNameUnlessAPassedSettingSaysOtherwise() {
-    String byAddress = tlsUrl.replace("localhost", "127.0.0.1");
-
-    assertFails(ErrorCode.TLS_FAILED, "not for this host name", byAddress, asReader, byPem);
-    assertFails(
-        ErrorCode.TLS_FAILED,
-        "not for this host name",
-        byAddress,
-        asReader,
-        trustStore("pulsarClient", "broker-trust.jks"));
-    assertReads(
-        byAddress, asReader, byPem, "`pulsar.client.tlsHostnameVerificationEnable` => false");
+  void verifiesTheHostNameUnlessAPassedSettingSaysOtherwise() throws Exception {
+    try (TlsRelay misnamed = new TlsRelay(keys.key("misnamed"), URI.create(root.url).getPort())) {
+      for (String trust : List.of(byPem, trustStore("pulsarClient", "broker-trust.jks"))) {
+        assertFails(
+            ErrorCode.TLS_FAILED, "not for this host name", misnamed.url(), asReader, trust);
+        assertReads(
+            misnamed.url(),
+            asReader,
+            trust,
+            "`pulsar.client.tlsHostnameVerificationEnable` => false");
+      }
+    }
     assertFails(
         ErrorCode.INVALID_ARGUMENT,
         "no setting colour",

@@ -51,6 +51,10 @@ final class WarehouseTableFactory implements DynamicTableSourceFactory, DynamicT
     // A table named plainly is a snapshot, in a streaming query too.
     options.putIfAbsent(SCAN_BOUNDED, "true");
     options.putIfAbsent("scan.infer-parallelism", "false");
+    if (context.getCatalogTable().isPartitioned()) {
+      // A bounded source takes over filters on partitions, which only this kind of lookup applies.
+      options.putIfAbsent("lookup.cache", "FULL");
+    }
     return paimon.createDynamicTableSource(
         new FactoryUtil.DefaultDynamicTableContext(
             context.getObjectIdentifier(),

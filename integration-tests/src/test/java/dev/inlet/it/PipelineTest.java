@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.nio.file.Files;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
@@ -22,7 +23,7 @@ class PipelineTest {
   private final Path warehouse = Sandbox.scratch("warehouse");
 
   @Test
-  void eachRefreshPassesOnWhatIsNewAndLooksUpWhatIsCurrent() throws IOException {
+  void eachRefreshPassesOnWhatIsNewAndLooksUpWhatIsCurrent() {
     try (TestSession first = new TestSession(warehouse)) {
       first.run(
           """
@@ -83,7 +84,7 @@ class PipelineTest {
   }
 
   @Test
-  @org.junit.jupiter.api.Timeout(90)
+  @Timeout(90)
   void aQueryFollowsUpdatesByKeyUntilItsTableIsReplaced() {
     String create = "CREATE TABLE stock (item INT PRIMARY KEY NOT ENFORCED, n INT);";
     try (TestSession writer = new TestSession(warehouse);
@@ -106,7 +107,7 @@ class PipelineTest {
     try (TestSession session = new TestSession(warehouse)) {
       session.run(
           """
-          CREATE VIEW v AS SELECT * FROM STREAM read_mns('q', endpoint => '%s', region => 'local',
+          CREATE VIEW v AS SELECT * FROM STREAM read_mns('%s', region => 'local', queue_name => 'q',
             access_key_id => 'id', access_key_secret => 'hunter2-in-a-view') ORDER BY 1 LIMIT 5
           """
               .formatted(Mns.shared().url));

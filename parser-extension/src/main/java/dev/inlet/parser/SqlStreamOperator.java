@@ -16,7 +16,7 @@ public final class SqlStreamOperator extends SqlSpecialOperator {
   /** The operator of a validated call that {@code STREAM} may precede. */
   public interface Streamable {
     /** Returns the call as it reads under {@code STREAM}. */
-    SqlNode streamed(SqlParserPos pos);
+    SqlNode streamed(SqlCall call, SqlParserPos pos);
   }
 
   private SqlStreamOperator() {
@@ -27,7 +27,7 @@ public final class SqlStreamOperator extends SqlSpecialOperator {
   public SqlNode rewriteCall(SqlValidator validator, SqlCall call) {
     SqlCall function = call.operand(0);
     if (function.getOperator() instanceof Streamable streamable) {
-      return streamable.streamed(call.getParserPosition());
+      return streamable.streamed(function, call.getParserPosition());
     }
     throw Positions.error(
         function,

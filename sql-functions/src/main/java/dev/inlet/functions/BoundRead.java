@@ -58,7 +58,7 @@ final class BoundRead extends SqlFunction
   }
 
   @Override
-  public SqlNode streamed(SqlParserPos pos) {
+  public SqlNode streamed(SqlCall call, SqlParserPos pos) {
     streamed = true;
     return createCall(pos);
   }

@@ -34,7 +34,7 @@ final class LookupRule extends RelOptRule {
     JoinRelType type = join.getJoinType();
     if ((type == JoinRelType.INNER || type == JoinRelType.LEFT)
         && looksUp(join.getLeft(), join.getRight())) {
-      LookupKeys.align(join, call.builder(), LookupRule::asOfNow).ifPresent(call::transformTo);
+      LookupJoins.of(join, call.builder()).ifPresent(call::transformTo);
     } else if ((type == JoinRelType.INNER || type == JoinRelType.RIGHT)
         && looksUp(join.getRight(), join.getLeft())) {
       // Flink looks up only the right side. The rule meets the swapped join next.
@@ -43,12 +43,7 @@ final class LookupRule extends RelOptRule {
   }
 
   private static boolean looksUp(RelNode stream, RelNode table) {
-    return isPlainTable(table.stripped()) && readsStream(stream.stripped());
-  }
-
-  private static boolean readsStream(RelNode node) {
-    return QueryShape.isStream(node)
-        || node.getInputs().stream().anyMatch(input -> readsStream(input.stripped()));
+    return isPlainTable(table.stripped()) && QueryShape.readsStream(stream);
   }
 
   private static boolean isPlainTable(RelNode node) {
@@ -65,13 +60,5 @@ final class LookupRule extends RelOptRule {
 
   
 
-  /** Flink asks only that the time be some outer row's processing time, and never reads it. */
-  private static RelNode asOfNow(RelNode table) {
-    RelOptCluster cluster = table.getCluster();
-    FlinkTypeFactory types = (FlinkTypeFactory) cluster.getTypeFactory();
-    RelDataType clock = types.builder().add("now", types.createProctimeIndicatorType(false)).build();
-    RexBuilder rex = cluster.getRexBuilder();
-    return LogicalSnapshot.create(
-        table, rex.makeFieldAccess(rex.makeCorrel(clock, cluster.createCorrel()), 0));
-  }
+  
 }

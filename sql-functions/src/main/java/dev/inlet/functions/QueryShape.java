@@ -56,7 +56,13 @@ public final class QueryShape {
         : OptionalLong.empty();
   }
 
-  static boolean isStream(RelNode input) {
+  /** As {@link #readsStream(QueryOperation)}, for a part of a plan while a rule looks at it. */
+  static boolean readsStream(RelNode part) {
+    RelNode node = part.stripped();
+    return isStream(node) || node.getInputs().stream().anyMatch(QueryShape::readsStream);
+  }
+
+  private static boolean isStream(RelNode input) {
     Optional<BoundRead> read = ReadToScanRule.readOf(input);
     if (read.isPresent()) {
       return read.get().traits().isStream();

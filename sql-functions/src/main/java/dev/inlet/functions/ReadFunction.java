@@ -1,5 +1,6 @@
 package dev.inlet.functions;
 
+import org.apache.flink.table.catalog.ObjectIdentifier;
 import java.util.List;
 import java.util.Optional;
 import org.apache.flink.table.catalog.CatalogTable;
@@ -38,6 +39,11 @@ public abstract class ReadFunction {
 
   /** Checks the rules that need no connection, throwing {@link InvalidOptionException}. */
   abstract void check(ReadCall call, FlinkContext flink);
+
+  /** Returns the view that a checked call names in the place of a source, if it does. */
+  Optional<ObjectIdentifier> view(ReadCall call, FlinkContext flink) {
+    return Optional.empty();
+  }
 
   /** Returns a checked call in a form that means the same under any current database. */
   ReadCall qualified(ReadCall call, FlinkContext flink) {

@@ -1,5 +1,7 @@
 package dev.inlet.functions;
 
+import org.apache.flink.table.catalog.ObjectIdentifier;
+import java.util.Optional;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlFunction;
@@ -40,6 +42,10 @@ final class ReadOperator extends SqlFunction {
     return written.blame(
         () -> {
           function.check(written.call(), flink);
+          Optional<ObjectIdentifier> view = function.view(written.call(), flink);
+          if (view.isPresent()) {
+            return ViewStreamOperator.of(view.get(), call.getParserPosition());
+          }
           WrittenCall qualified =
               new WrittenCall(function.qualified(written.call(), flink), call, written.places());
           return scope.bind(qualified, flink).createCall(call.getParserPosition());

@@ -37,6 +37,8 @@ final class ReadOperatorTable implements SqlOperatorTable {
       found.add(SecretOperator.INSTANCE);
     } else if (name.getSimple().equalsIgnoreCase(WatermarkOperator.INSTANCE.getName())) {
       found.add(WatermarkOperator.INSTANCE);
+    } else if (name.getSimple().equalsIgnoreCase(ViewStreamOperator.INSTANCE.getName())) {
+      found.add(ViewStreamOperator.INSTANCE);
     } else if (category != null && category.isTableFunction()) {
       ReadFunctions.named(name.getSimple())
           .ifPresent(read -> found.add(new ReadOperator(read, this)));

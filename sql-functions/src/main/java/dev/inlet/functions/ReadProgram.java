@@ -67,7 +67,7 @@ final class ReadProgram<C extends FlinkOptimizeContext> extends FlinkChainedProg
   }
 
   private static RelNode toScans(RelNode root) {
-    return apply(root, new ReadToScanRule(), new WatermarkRule());
+    return apply(root, new ReadToScanRule(), new QueryFunctionRule());
   }
 
   private static RelNode apply(RelNode root, RelOptRule... rules) {

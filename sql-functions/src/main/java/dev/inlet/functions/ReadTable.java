@@ -1,5 +1,6 @@
 package dev.inlet.functions;
 
+import java.util.Optional;
 import org.apache.flink.table.catalog.CatalogTable;
 import org.apache.flink.table.catalog.CatalogView;
 import org.apache.flink.table.catalog.ContextResolvedTable;
@@ -49,18 +50,21 @@ final class ReadTable extends ReadFunction {
   void check(ReadCall call, FlinkContext flink) {
     ContextResolvedTable table = find(call, flink);
     String name = table.getIdentifier().toObjectPath().getFullName();
-    if (table.getResolvedTable() instanceof CatalogView) {
-      throw new InletException(
-          ErrorCode.NOT_A_STREAM,
-          name + " is a view, and STREAM follows only a table.",
-          "Name the view without STREAM: it is a stream if its own query reads one.");
-    }
-    if (!StoredTables.isStored(table)) {
+    if (!isView(table) && !StoredTables.isStored(table)) {
       throw new InletException(
           ErrorCode.NOT_A_STREAM,
           name + " is not a table of the warehouse, so STREAM can't follow it.",
           "Name it without STREAM.");
     }
+  }
+
+  @Override
+  Optional<ObjectIdentifier> view(ReadCall call, FlinkContext flink) {
+    return Optional.of(find(call, flink)).filter(ReadTable::isView).map(ContextResolvedTable::getIdentifier);
+  }
+
+  private static boolean isView(ContextResolvedTable table) {
+    return table.getResolvedTable() instanceof CatalogView;
   }
 
   @Override

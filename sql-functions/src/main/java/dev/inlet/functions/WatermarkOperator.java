@@ -1,5 +1,17 @@
 package dev.inlet.functions;
 
+import java.math.BigDecimal;
+import java.util.List;
+import org.apache.calcite.rel.logical.LogicalTableFunctionScan;
+import org.apache.flink.table.planner.plan.nodes.calcite.LogicalWatermarkAssigner;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlIntervalQualifier;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import dev.inlet.parser.Dialect;
 import dev.inlet.errors.ErrorCode;
 import org.apache.flink.table.planner.calcite.FlinkCalciteSqlValidator;
@@ -27,21 +39,16 @@ import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.avatica.util.TimeUnit;
 
 /** {@code with_watermark((query), 'column', millis)}, the form that a WATERMARK clause takes. */
-final class WatermarkOperator extends SqlFunction implements SqlTableFunction {
+final class WatermarkOperator extends QueryFunction {
   static final WatermarkOperator INSTANCE = new WatermarkOperator();
 
   private static final int MILLISECOND_PRECISION = 3;
 
   private WatermarkOperator() {
-    super(
-        Dialect.WATERMARK_FUNCTION,
-        SqlKind.OTHER_FUNCTION,
-        ReturnTypes.CURSOR,
-        null,
-        OperandTypes.VARIADIC,
-        SqlFunctionCategory.SYSTEM);
+    super(Dialect.WATERMARK_FUNCTION);
   }
 
   @Override
@@ -61,24 +68,26 @@ final class WatermarkOperator extends SqlFunction implements SqlTableFunction {
   }
 
   @Override
-  public boolean argumentMustBeScalar(int ordinal) {
-    return ordinal != 0;
+  RelNode replace(LogicalTableFunctionScan call) {
+    RelNode input = call.getInput(0);
+    if (ShortcutUtils.unwrapContext(call).isBatchMode()) {
+      return input;
+    }
+    List<RexNode> operands = ((RexCall) call.getCall()).getOperands();
+    int column = call.getRowType().getFieldNames().indexOf(RexLiteral.stringValue(operands.get(1)));
+    RexBuilder rex = call.getCluster().getRexBuilder();
+    RexNode delay =
+        rex.makeIntervalLiteral(
+            ((RexLiteral) operands.get(2)).getValueAs(BigDecimal.class),
+            new SqlIntervalQualifier(TimeUnit.SECOND, null, SqlParserPos.ZERO));
+    RexNode watermark =
+        rex.makeCall(SqlStdOperatorTable.MINUS, rex.makeInputRef(input, column), delay);
+    // Flink moves this into the source where it can.
+    return LogicalWatermarkAssigner.create(call.getCluster(), input, List.of(), column, watermark);
   }
 
   @Override
-  public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
-    // The inherited method would look this operator up by name again.
-    call.getOperandList().forEach(operand -> validator.deriveType(scope, operand));
-    validator.setValidatedNodeType(call, rowType(new SqlCallBinding(validator, scope, call)));
-    return validator.getTypeFactory().createSqlType(SqlTypeName.CURSOR);
-  }
-
-  @Override
-  public SqlReturnTypeInference getRowTypeInference() {
-    return binding -> rowType((SqlCallBinding) binding);
-  }
-
-  private static RelDataType rowType(SqlCallBinding call) {
+  RelDataType rowType(SqlCallBinding call) {
     FlinkCalciteSqlValidator validator = (FlinkCalciteSqlValidator) call.getValidator();
     RelDataType input = validator.getValidatedNodeType(call.operand(0));
     RelDataTypeField time = timeColumn(input, call.operand(1));
@@ -106,13 +115,7 @@ final class WatermarkOperator extends SqlFunction implements SqlTableFunction {
           "The relation has no column " + name + ".",
           "Name one of " + String.join(", ", input.getFieldNames()) + ".");
     }
-    // Calcite renames the second of two columns with one name, by adding a digit.
-    if (input.getFieldNames().get(input.getFieldCount() - 1).equals(name + "0")) {
-      throw invalid(
-          written,
-          "The relation has a column " + name + " or " + name + "0 already.",
-          "Give the event time a new name: WATERMARK expression AS name.");
-    }
+    
     for (RelDataTypeField field : input.getFieldList()) {
       if (FlinkTypeFactory.isRowtimeIndicatorType(field.getType())) {
         throw invalid(

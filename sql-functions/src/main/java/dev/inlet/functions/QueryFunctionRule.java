@@ -1,0 +1,22 @@
+package dev.inlet.functions;
+
+import org.apache.calcite.rel.logical.LogicalTableFunctionScan;
+import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.plan.RelOptRuleCall;
+import org.apache.calcite.rex.RexCall;
+/** Replaces the call of a {@link QueryFunction} with the plan that it stands for. */
+@SuppressWarnings("deprecation") // The newer way to state a rule needs a code generator.
+final class QueryFunctionRule extends RelOptRule {
+  QueryFunctionRule() {
+    super(operand(LogicalTableFunctionScan.class, any()), "QueryFunctionRule");
+  }
+
+  @Override
+  public void onMatch(RelOptRuleCall call) {
+    LogicalTableFunctionScan scan = call.rel(0);
+    if (scan.getCall() instanceof RexCall invocation
+        && invocation.getOperator() instanceof QueryFunction function) {
+      call.transformTo(function.replace(scan));
+    }
+  }
+}

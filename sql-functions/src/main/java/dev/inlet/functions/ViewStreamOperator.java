@@ -1,0 +1,74 @@
+package dev.inlet.functions;
+
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import org.apache.calcite.rel.logical.LogicalTableFunctionScan;
+import org.apache.flink.table.catalog.ObjectIdentifier;
+import dev.inlet.parser.Positions;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCallBinding;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.SqlSelect;
+import dev.inlet.parser.SqlStreamOperator;
+import org.apache.calcite.sql.SqlKind;
+
+/** {@code stream_view((query))}, the form that {@code STREAM} takes before a view's name. */
+final class ViewStreamOperator extends QueryFunction implements SqlStreamOperator.Streamable {
+  static final ViewStreamOperator INSTANCE = new ViewStreamOperator();
+
+  private ViewStreamOperator() {
+    super("stream_view");
+  }
+
+  static SqlCall of(ObjectIdentifier view, SqlParserPos pos) {
+    SqlSelect all =
+        new SqlSelect(
+            pos,
+            null,
+            SqlNodeList.of(SqlIdentifier.star(pos)),
+            new SqlIdentifier(view.toList(), pos),
+            null,
+            null,
+            null,
+            null,
+            null,
+            null,
+            null,
+            null,
+            null);
+    return INSTANCE.createCall(pos, all);
+  }
+
+  @Override
+  public SqlNode streamed(SqlCall call, SqlParserPos pos) {
+    return call;
+  }
+
+  @Override
+  RelDataType rowType(SqlCallBinding call) {
+    if (call.getOperandCount() != 1 || !call.operand(0).isA(SqlKind.QUERY)) {
+      throw Positions.error(
+          call.getCall(),
+          ErrorCode.NOT_A_STREAM,
+          getName() + " takes one query.",
+          "Write STREAM and the name of a view instead.");
+    }
+    return call.getValidator().getValidatedNodeType(call.operand(0));
+  }
+
+  @Override
+  RelNode replace(LogicalTableFunctionScan call) {
+    if (!QueryShape.readsStream(call.getInput(0))) {
+      throw new InletException(
+          ErrorCode.NOT_A_STREAM,
+          "STREAM stands before a view that reads no stream, and so would not be followed.",
+          "Write STREAM before the table in the view's own query.");
+    }
+    return call.getInput(0);
+  }
+}

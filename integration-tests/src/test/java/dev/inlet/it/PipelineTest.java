@@ -1,22 +1,23 @@
 package dev.inlet.it;
 
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
 import dev.inlet.errors.ErrorCode;
-import java.io.IOException;
 import dev.inlet.errors.InletException;
-import java.util.List;
 import dev.inlet.it.support.Mns;
-import java.nio.file.attribute.PosixFilePermissions;
 import dev.inlet.it.support.Sandbox;
-import dev.inlet.session.StatementResult;
 import dev.inlet.it.support.TestSession;
-import java.nio.file.Path;
+import dev.inlet.session.StatementResult;
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 /** Tables that feed one another, over several refreshes and sessions. */
 class PipelineTest {
@@ -59,6 +60,11 @@ class PipelineTest {
       assertThat(second.run("SELECT total FROM shop.takings")).containsExactly("30");
       assertThat(second.run("SELECT next_snapshot_id FROM shop.`sales$consumers`"))
           .containsExactly("4");
+      second.run("REFRESH STREAMING TABLE shop.priced FULL");
+      assertThat(second.failure("REFRESH STREAMING TABLE shop.takings").remedy()).contains("FULL");
+      second.run("REFRESH STREAMING TABLE shop.takings FULL FORCE");
+      assertThat(second.run("SELECT total FROM shop.takings")).containsExactly("40");
+
       second.run("DROP TABLE shop.takings; DROP TABLE shop.priced");
       assertThat(second.run("SELECT * FROM shop.`sales$consumers`")).isEmpty();
     }
@@ -105,21 +111,17 @@ class PipelineTest {
   @Test
   void aViewKeepsALiteralSecretInAnOwnerOnlyFile() throws IOException {
     try (TestSession session = new TestSession(warehouse)) {
-      session.run(
-          """
-          CREATE VIEW v AS SELECT * FROM STREAM read_mns('%s', region => 'local', queue_name => 'q',
-            access_key_id => 'id', access_key_secret => 'hunter2-in-a-view') ORDER BY 1 LIMIT 5
-          """
-              .formatted(Mns.shared().url));
+      String call = Mns.shared().newQueue("viewed").read();
+      session.run("CREATE VIEW v AS SELECT * FROM " + call + " LIMIT 5");
     }
     try (TestSession later = new TestSession(warehouse);
         Stream<Path> files = Files.walk(warehouse)) {
       assertThat(String.join("\n", later.run("SHOW CREATE VIEW v")))
           .contains("read_mns", "_literal")
-          .doesNotContain("hunter2");
+          .doesNotContain(Mns.KEY_SECRET);
       Path view = warehouse.resolve(".inlet/views/default_database.db/v.json");
       assertThat(files.filter(Files::isRegularFile)).containsExactly(view);
-      assertThat(view).content().containsOnlyOnce("hunter2-in-a-view");
+      assertThat(view).content().containsOnlyOnce(Mns.KEY_SECRET);
       assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(view)))
           .isEqualTo("rw-------");
     }

@@ -21,6 +21,9 @@ public final class Dialect {
   /** The table function that a WATERMARK clause stands for. Stored views hold this name. */
   public static final String WATERMARK_FUNCTION = "with_watermark";
 
+  /** The same for STREAM before the name of a view, or a name from WITH. */
+  public static final String VIEW_STREAM_FUNCTION = "stream_view";
+
   /** Flink's own limit. */
   private static final int MAX_IDENTIFIER_LENGTH = 256;
 
@@ -29,7 +32,12 @@ public final class Dialect {
   /** Creates the dialect in which {@code readFunctions}, in lower case, name tables. */
   public Dialect(Set<String> readFunctions) {
     List<TokenRule> rules =
-        List.of(new ArgumentNames(), new BareValue(), new WatermarkClauses(), new FollowedTables(), new ReadCalls(readFunctions));
+        List.of(
+            new ArgumentNames(),
+            new BareValue(),
+            new WatermarkClauses(),
+            new FollowedTables(),
+            new ReadCalls(readFunctions));
     config =
         SqlParser.config()
             .withParserFactory(reader -> new InletSqlParser(reader, rules))

@@ -1,9 +1,8 @@
 package dev.inlet.parser;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.flink.sql.parser.impl.Token;
@@ -41,20 +40,20 @@ final class WatermarkClauses implements TokenRule {
     Token end = tokens.get(delay.last());
 
     List<Token> result = new ArrayList<>(tokens.range(0, start));
-    result.addAll(symbols("( SELECT * FROM TABLE (", begin));
+    result.addAll(Tokens.symbols("( SELECT * FROM TABLE (", begin));
     result.add(Tokens.identifier(Dialect.WATERMARK_FUNCTION, tokens.get(keyword)));
-    result.addAll(symbols("( ( SELECT *", begin));
+    result.addAll(Tokens.symbols("( ( SELECT *", begin));
     if (named) {
       result.add(Tokens.symbol(",", begin));
       result.addAll(tokens.range(keyword + 1, delayWord));
     }
     result.add(Tokens.symbol("FROM", begin));
     result.addAll(tokens.range(tableArgument ? start + 1 : start, keyword));
-    result.addAll(symbols(") ,", column));
+    result.addAll(Tokens.symbols(") ,", column));
     result.add(Tokens.stringLiteral(Tokens.name(column), column));
     result.add(Tokens.symbol(",", column));
     result.add(Tokens.wholeNumber(delay.millis(), end));
-    result.addAll(symbols(") ) )", end));
+    result.addAll(Tokens.symbols(") ) )", end));
     if (relationName.isPresent() && Relations.lacksAlias(tokens, start, delay.last())) {
       result.addAll(Relations.alias(relationName.get(), end));
     }
@@ -79,7 +78,8 @@ final class WatermarkClauses implements TokenRule {
   }
 
   private static Optional<String> nameOfRelation(TokenList tokens, int last) {
-    boolean streamBrackets = tokens.is(last, ")") && tokens.is(tokens.openerAround(last) - 1, "STREAM");
+    boolean streamBrackets =
+        tokens.is(last, ")") && tokens.is(tokens.openerAround(last) - 1, "STREAM");
     return Optional.of(tokens.get(streamBrackets ? last - 1 : last))
         .filter(Tokens::isWord)
         .map(Tokens::name);
@@ -93,9 +93,5 @@ final class WatermarkClauses implements TokenRule {
       i--;
     }
     return i;
-  }
-
-  private static List<Token> symbols(String images, Token at) {
-    return Arrays.stream(images.split(" ", -1)).map(image -> Tokens.symbol(image, at)).toList();
   }
 }

@@ -1,13 +1,14 @@
 package dev.inlet.parser;
 
-import org.apache.calcite.sql.dialect.AnsiSqlDialect;
-import dev.inlet.errors.ErrorCode;
-import dev.inlet.errors.InletException;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Set;
-import org.junit.jupiter.params.provider.CsvSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import java.util.Set;
+import org.apache.calcite.sql.dialect.AnsiSqlDialect;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RelationClausesTest {
   private static final Dialect DIALECT = new Dialect(Set.of("read_pulsar", "read_table"));
@@ -20,6 +21,7 @@ class RelationClausesTest {
           """
           STREAM t                     | STREAM read_table('`t`') AS t
           stream(db.`it's`) WHERE x    | STREAM read_table('`db`.`it''s`') AS `it's` WHERE x
+          (WITH t AS (SELECT * FROM STREAM t) SELECT * FROM STREAM t), STREAM t | (WITH t AS (SELECT * FROM STREAM read_table('`t`') t) SELECT * FROM STREAM stream_view((SELECT * FROM t)) t), STREAM read_table('`t`') t
           STREAM t a                   | STREAM read_table('`t`') a
           u, STREAM(t) AS x            | u, STREAM read_table('`t`') AS x
           (STREAM t JOIN STREAM u ON x) | (STREAM read_table('`t`') AS t JOIN STREAM read_table('`u`') AS u ON x)

@@ -1,23 +1,22 @@
 package dev.inlet.functions;
 
 import java.util.ArrayList;
-import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import java.util.List;
-import org.apache.calcite.rel.logical.LogicalProject;
-import org.apache.calcite.rel.logical.LogicalSnapshot;
 import java.util.Optional;
-import org.apache.calcite.tools.RelBuilder;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.RelNode;
+import java.util.Set;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.logical.LogicalSnapshot;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
-import java.util.Set;
-import org.apache.calcite.rel.core.Join;
-import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.tools.RelBuilder;
+import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 
 /** Rewrites a join in the form that Flink plans as a lookup of its right side. */
 final class LookupJoins {
@@ -95,7 +94,8 @@ final class LookupJoins {
   private static RelNode asOfNow(RelNode table) {
     RelOptCluster cluster = table.getCluster();
     FlinkTypeFactory types = (FlinkTypeFactory) cluster.getTypeFactory();
-    RelDataType clock = types.builder().add("now", types.createProctimeIndicatorType(false)).build();
+    RelDataType clock =
+        types.builder().add("now", types.createProctimeIndicatorType(false)).build();
     RexBuilder rex = cluster.getRexBuilder();
     return LogicalSnapshot.create(
         table, rex.makeFieldAccess(rex.makeCorrel(clock, cluster.createCorrel()), 0));

@@ -1,20 +1,20 @@
 package dev.inlet.functions;
 
-import org.apache.calcite.rel.logical.LogicalTableFunctionScan;
-import org.apache.calcite.sql.type.OperandTypes;
-import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.sql.type.ReturnTypes;
+import org.apache.calcite.rel.logical.LogicalTableFunctionScan;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCallBinding;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlFunctionCategory;
-import org.apache.calcite.sql.type.SqlReturnTypeInference;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlTableFunction;
+import org.apache.calcite.sql.type.OperandTypes;
+import org.apache.calcite.sql.type.ReturnTypes;
+import org.apache.calcite.sql.type.SqlReturnTypeInference;
+import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
-import org.apache.calcite.sql.type.SqlTypeName;
-import org.apache.calcite.sql.SqlKind;
 
 /** A table function whose first argument is a query, and which planning replaces. */
 abstract class QueryFunction extends SqlFunction implements SqlTableFunction {

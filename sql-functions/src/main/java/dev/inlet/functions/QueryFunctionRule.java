@@ -1,9 +1,10 @@
 package dev.inlet.functions;
 
-import org.apache.calcite.rel.logical.LogicalTableFunctionScan;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelOptRuleCall;
+import org.apache.calcite.rel.logical.LogicalTableFunctionScan;
 import org.apache.calcite.rex.RexCall;
+
 /** Replaces the call of a {@link QueryFunction} with the plan that it stands for. */
 @SuppressWarnings("deprecation") // The newer way to state a rule needs a code generator.
 final class QueryFunctionRule extends RelOptRule {

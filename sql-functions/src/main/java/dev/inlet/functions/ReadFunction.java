@@ -1,9 +1,9 @@
 package dev.inlet.functions;
 
-import org.apache.flink.table.catalog.ObjectIdentifier;
 import java.util.List;
 import java.util.Optional;
 import org.apache.flink.table.catalog.CatalogTable;
+import org.apache.flink.table.catalog.ObjectIdentifier;
 import org.apache.flink.table.planner.calcite.FlinkContext;
 
 /** The declaration of a {@code read_*} function. To add one, list it in {@link ReadFunctions}. */

@@ -1,6 +1,5 @@
 package dev.inlet.functions;
 
-import org.apache.flink.table.catalog.ObjectIdentifier;
 import java.util.Optional;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.sql.SqlCall;
@@ -11,6 +10,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.type.OperandTypes;
 import org.apache.calcite.sql.type.ReturnTypes;
 import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.flink.table.catalog.ObjectIdentifier;
 import org.apache.flink.table.planner.calcite.FlinkCalciteSqlValidator;
 import org.apache.flink.table.planner.calcite.FlinkContext;
 import org.apache.flink.table.planner.utils.ShortcutUtils;

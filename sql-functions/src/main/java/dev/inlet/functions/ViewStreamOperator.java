@@ -2,27 +2,28 @@ package dev.inlet.functions;
 
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
-import org.apache.calcite.rel.logical.LogicalTableFunctionScan;
-import org.apache.flink.table.catalog.ObjectIdentifier;
+import dev.inlet.parser.Dialect;
 import dev.inlet.parser.Positions;
-import org.apache.calcite.rel.type.RelDataType;
+import dev.inlet.parser.SqlStreamOperator;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalTableFunctionScan;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCallBinding;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.SqlSelect;
-import dev.inlet.parser.SqlStreamOperator;
-import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.flink.table.catalog.ObjectIdentifier;
 
 /** {@code stream_view((query))}, the form that {@code STREAM} takes before a view's name. */
 final class ViewStreamOperator extends QueryFunction implements SqlStreamOperator.Streamable {
   static final ViewStreamOperator INSTANCE = new ViewStreamOperator();
 
   private ViewStreamOperator() {
-    super("stream_view");
+    super(Dialect.VIEW_STREAM_FUNCTION);
   }
 
   static SqlCall of(ObjectIdentifier view, SqlParserPos pos) {

@@ -7,6 +7,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.table.types.logical.DateType;
@@ -156,7 +157,8 @@ final class JsonTimes implements JsonReader {
   }
 
   private Object timestamp(LocalDateTime local, ZoneOffset offset) throws BadValueException {
-    return Fit.timestamp(local.toEpochSecond(offset), local.toLocalTime().getNano(), type);
+    return Fit.timestamp(
+        local.toEpochSecond(offset), local.toLocalTime().get(ChronoField.NANO_OF_SECOND), type);
   }
 
   private static BadValueException refusal(String text, String why) {

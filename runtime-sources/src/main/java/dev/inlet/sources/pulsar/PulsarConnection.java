@@ -6,15 +6,12 @@ import dev.inlet.errors.Causes;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import dev.inlet.sources.InvalidOptionException;
-import dev.inlet.sources.SecretText;
 import dev.inlet.sources.SourceOptions;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -29,8 +26,6 @@ import org.apache.pulsar.client.api.PulsarClient;
 import org.apache.pulsar.client.api.PulsarClientException;
 import org.apache.pulsar.client.impl.MessageIdImpl;
 import org.apache.pulsar.client.impl.PulsarClientImpl;
-import org.apache.pulsar.client.impl.conf.ClientConfigurationData;
-import org.apache.pulsar.client.impl.conf.ConfigurationDataUtils;
 import org.apache.pulsar.common.api.proto.CommandGetTopicsOfNamespace;
 import org.apache.pulsar.common.naming.NamespaceName;
 import org.apache.pulsar.common.naming.TopicName;
@@ -57,9 +52,7 @@ final class PulsarConnection implements AutoCloseable {
             .connectionTimeout(TIMEOUT_SECONDS, TimeUnit.SECONDS)
             .operationTimeout(TIMEOUT_SECONDS, TimeUnit.SECONDS);
     Map<String, Object> configuration = security.configuration();
-    options
-        .withPrefix(PulsarOptions.CLIENT_PREFIX)
-        .forEach((key, value) -> configuration.put(key, passedThrough(key, value)));
+    configuration.putAll(PassedSettings.of(options));
     try {
       builder.loadConf(configuration).serviceUrl(options.get(PulsarOptions.SERVICE_URL));
       security.authentication().ifPresent(builder::authentication);
@@ -69,40 +62,6 @@ final class PulsarConnection implements AutoCloseable {
     } catch (PulsarClientException | RuntimeException e) {
       throw PulsarErrors.badSettings(e);
     }
-  }
-
-  /** Checks that the client has each setting that is passed through, and takes its value. */
-  static void validatePassThrough(SourceOptions options) {
-    options
-        .unresolved()
-        .forEach(
-            (key, value) -> {
-              if (key.startsWith(PulsarOptions.CLIENT_PREFIX)) {
-                String name = key.substring(PulsarOptions.CLIENT_PREFIX.length());
-                Map<String, Object> setting = new HashMap<>();
-                setting.put(
-                    name, SecretText.hasReference(value) ? null : passedThrough(name, value));
-                try {
-                  ConfigurationDataUtils.loadData(
-                      setting, new ClientConfigurationData(), ClientConfigurationData.class);
-                } catch (RuntimeException e) {
-                  boolean unknown = Causes.rootMessage(e).startsWith("Unrecognized field");
-                  throw new InvalidOptionException(
-                      key,
-                      unknown
-                          ? "The Pulsar client has no setting " + name + "."
-                          : "The Pulsar client refuses this value for " + name + ".",
-                      "Settings have the names and types of the Java client's"
-                          + " ClientConfigurationData.");
-                }
-              }
-            });
-  }
-
-  private static Object passedThrough(String setting, String value) {
-    return Set.of("tlsCiphers", "tlsProtocols").contains(setting)
-        ? List.of(value.split("\\s*,\\s*", -1))
-        : value;
   }
 
   List<String> topicsIn(String namespace) {

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
@@ -29,7 +28,7 @@ final class StateMeaning {
           "Calc|AsyncCalc|Exchange|Union|Values|TableSourceScan|WatermarkAssigner|MiniBatchAssigner|LookupJoin|Correlate|AsyncCorrelate"
               + "|Expand|DropUpdateBefore|Sink");
 
-  private final Map<RelNode, List<String>> origins = new IdentityHashMap<>();
+  private final IdentityHashMap<RelNode, List<String>> origins = new IdentityHashMap<>();
   private final List<String> meanings = new ArrayList<>();
 
   private StateMeaning() {}

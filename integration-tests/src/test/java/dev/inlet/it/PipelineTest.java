@@ -112,7 +112,7 @@ class PipelineTest {
   void aViewKeepsALiteralSecretInAnOwnerOnlyFile() throws IOException {
     try (TestSession session = new TestSession(warehouse)) {
       String call = Mns.shared().newQueue("viewed").read();
-      session.run("CREATE VIEW v AS SELECT * FROM " + call + " LIMIT 5");
+      session.run("CREATE VIEW v AS SELECT * FROM " + call);
     }
     try (TestSession later = new TestSession(warehouse);
         Stream<Path> files = Files.walk(warehouse)) {

@@ -3,7 +3,6 @@ package dev.inlet.parser;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.apache.flink.sql.parser.impl.Token;
@@ -41,20 +40,20 @@ final class WatermarkClauses implements TokenRule {
     Token end = tokens.get(delay.last());
 
     List<Token> result = new ArrayList<>(tokens.range(0, start));
-    result.addAll(symbols("( SELECT * FROM TABLE (", begin));
+    result.addAll(Tokens.symbols("( SELECT * FROM TABLE (", begin));
     result.add(Tokens.identifier(Dialect.WATERMARK_FUNCTION, tokens.get(keyword)));
-    result.addAll(symbols("( ( SELECT *", begin));
+    result.addAll(Tokens.symbols("( ( SELECT *", begin));
     if (named) {
       result.add(Tokens.symbol(",", begin));
       result.addAll(tokens.range(keyword + 1, delayWord));
     }
     result.add(Tokens.symbol("FROM", begin));
     result.addAll(tokens.range(tableArgument ? start + 1 : start, keyword));
-    result.addAll(symbols(") ,", column));
+    result.addAll(Tokens.symbols(") ,", column));
     result.add(Tokens.stringLiteral(Tokens.name(column), column));
     result.add(Tokens.symbol(",", column));
     result.add(Tokens.wholeNumber(delay.millis(), end));
-    result.addAll(symbols(") ) )", end));
+    result.addAll(Tokens.symbols(") ) )", end));
     if (relationName.isPresent() && Relations.lacksAlias(tokens, start, delay.last())) {
       result.addAll(Relations.alias(relationName.get(), end));
     }
@@ -94,9 +93,5 @@ final class WatermarkClauses implements TokenRule {
       i--;
     }
     return i;
-  }
-
-  private static List<Token> symbols(String images, Token at) {
-    return Arrays.stream(images.split(" ", -1)).map(image -> Tokens.symbol(image, at)).toList();
   }
 }

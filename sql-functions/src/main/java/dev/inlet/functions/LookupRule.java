@@ -2,7 +2,6 @@ package dev.inlet.functions;
 
 import static java.util.Objects.requireNonNull;
 
-import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.rel.RelNode;
@@ -12,11 +11,7 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.logical.LogicalJoin;
-import org.apache.calcite.rel.logical.LogicalSnapshot;
 import org.apache.calcite.rel.rules.JoinCommuteRule;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rex.RexBuilder;
-import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.planner.plan.schema.TableSourceTable;
 
 /**
@@ -35,7 +30,7 @@ final class LookupRule extends RelOptRule {
     JoinRelType type = join.getJoinType();
     if ((type == JoinRelType.INNER || type == JoinRelType.LEFT)
         && looksUp(join.getLeft(), join.getRight())) {
-      LookupKeys.align(join, call.builder(), LookupRule::asOfNow).ifPresent(call::transformTo);
+      LookupJoins.of(join, call.builder()).ifPresent(call::transformTo);
     } else if ((type == JoinRelType.INNER || type == JoinRelType.RIGHT)
         && looksUp(join.getRight(), join.getLeft())) {
       // Flink looks up only the right side. The rule meets the swapped join next.
@@ -44,12 +39,7 @@ final class LookupRule extends RelOptRule {
   }
 
   private static boolean looksUp(RelNode stream, RelNode table) {
-    return isPlainTable(table.stripped()) && readsStream(stream.stripped());
-  }
-
-  private static boolean readsStream(RelNode node) {
-    return QueryShape.isStream(node)
-        || node.getInputs().stream().anyMatch(input -> readsStream(input.stripped()));
+    return isPlainTable(table.stripped()) && QueryShape.readsStream(stream);
   }
 
   private static boolean isPlainTable(RelNode node) {
@@ -62,16 +52,5 @@ final class LookupRule extends RelOptRule {
         // A lookup would ignore an option that picks a snapshot.
         && table.contextResolvedTable().getResolvedTable().getOptions().keySet().stream()
             .noneMatch(key -> key.startsWith("scan.") || key.startsWith("incremental-"));
-  }
-
-  /** Flink asks only that the time be some outer row's processing time, and never reads it. */
-  private static RelNode asOfNow(RelNode table) {
-    RelOptCluster cluster = table.getCluster();
-    FlinkTypeFactory types = (FlinkTypeFactory) cluster.getTypeFactory();
-    RelDataType clock =
-        types.builder().add("now", types.createProctimeIndicatorType(false)).build();
-    RexBuilder rex = cluster.getRexBuilder();
-    return LogicalSnapshot.create(
-        table, rex.makeFieldAccess(rex.makeCorrel(clock, cluster.createCorrel()), 0));
   }
 }

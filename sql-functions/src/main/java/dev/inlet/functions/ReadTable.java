@@ -9,6 +9,7 @@ import dev.inlet.sources.InvalidOptionException;
 import dev.inlet.sources.SecretText;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.parser.SqlParseException;
 import org.apache.calcite.sql.parser.SqlParser;
@@ -49,18 +50,23 @@ final class ReadTable extends ReadFunction {
   void check(ReadCall call, FlinkContext flink) {
     ContextResolvedTable table = find(call, flink);
     String name = table.getIdentifier().toObjectPath().getFullName();
-    if (table.getResolvedTable() instanceof CatalogView) {
-      throw new InletException(
-          ErrorCode.NOT_A_STREAM,
-          name + " is a view, and STREAM follows only a table.",
-          "Name the view without STREAM: it is a stream if its own query reads one.");
-    }
-    if (!StoredTables.isStored(table)) {
+    if (!isView(table) && !StoredTables.isStored(table)) {
       throw new InletException(
           ErrorCode.NOT_A_STREAM,
           name + " is not a table of the warehouse, so STREAM can't follow it.",
           "Name it without STREAM.");
     }
+  }
+
+  @Override
+  Optional<ObjectIdentifier> view(ReadCall call, FlinkContext flink) {
+    return Optional.of(find(call, flink))
+        .filter(ReadTable::isView)
+        .map(ContextResolvedTable::getIdentifier);
+  }
+
+  private static boolean isView(ContextResolvedTable table) {
+    return table.getResolvedTable() instanceof CatalogView;
   }
 
   @Override
@@ -96,7 +102,7 @@ final class ReadTable extends ReadFunction {
                 new InletException(
                     ErrorCode.TABLE_NOT_FOUND,
                     "There is no table " + name.toObjectPath() + " to follow.",
-                    "Check the name with SHOW TABLES. A name from WITH goes without STREAM."));
+                    "Check the name with SHOW TABLES."));
   }
 
   private static ObjectIdentifier identifier(ReadCall call, FlinkContext flink) {

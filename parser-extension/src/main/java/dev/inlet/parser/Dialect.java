@@ -23,6 +23,9 @@ public final class Dialect {
   /** The table function that a WATERMARK clause stands for. Stored views hold this name. */
   public static final String WATERMARK_FUNCTION = "with_watermark";
 
+  /** The same for STREAM before the name of a view, or a name from WITH. */
+  public static final String VIEW_STREAM_FUNCTION = "stream_view";
+
   /** Flink's own limit. */
   private static final int MAX_IDENTIFIER_LENGTH = 256;
 

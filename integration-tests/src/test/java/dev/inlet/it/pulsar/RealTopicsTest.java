@@ -67,6 +67,32 @@ class RealTopicsTest extends PulsarCase {
     assertThat(inlet.run("SELECT CAST(`value` AS STRING) FROM " + table)).isEqualTo(sent);
   }
 
+  @Test
+  void aCorruptEntryIsNotPassedOverInSilence() throws Exception {
+    String topic = pulsar.newTopic("corrupt", 0);
+    try (Producer<byte[]> producer =
+        pulsar.client.newProducer().topic(topic).enableBatching(false).create()) {
+      producer.send(bytes(0));
+      TypedMessageBuilderImpl<byte[]> corrupt =
+          (TypedMessageBuilderImpl<byte[]>) producer.newMessage().value(bytes(12345));
+      corrupt
+          .getMetadataBuilder()
+          .setCompression(org.apache.pulsar.common.api.proto.CompressionType.ZLIB);
+      corrupt.send();
+      producer.send(bytes(1));
+    }
+    String query = "SELECT CAST(value AS STRING) FROM %s LIMIT 2";
+
+    assertThat(inlet.failure(query.formatted(pulsar.read(topic, "startingOffsets => 'earliest'"))))
+        .hasMessageContainingAll("DATA_LOSS", "corrupt");
+    assertThat(
+            inlet.run(
+                query.formatted(
+                    pulsar.read(
+                        topic, "startingOffsets => 'earliest'", "failOnDataLoss => false"))))
+        .containsExactly("0", "1");
+  }
+
   /** Sends one half of a two-digit number, since real producers can't be made to take turns. */
   private static void sendChunk(Producer<byte[]> producer, int number, int half) throws Exception {
     TypedMessageBuilderImpl<byte[]> message =

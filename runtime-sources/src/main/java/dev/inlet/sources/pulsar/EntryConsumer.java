@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 final class EntryConsumer extends ConsumerImpl<byte[]> {
   // The superclass connects in its constructor, so these must have no initializers.
   private volatile @Nullable Consumer<Entry> receiver;
+  private volatile @Nullable Runnable onDiscard;
   private volatile boolean superseded;
   private volatile boolean seeking;
 
@@ -99,7 +100,23 @@ final class EntryConsumer extends ConsumerImpl<byte[]> {
   }
 
   void request(int messages) {
-    increaseAvailablePermits(getClientCnx(), messages);
+    super.increaseAvailablePermits(getClientCnx(), messages);
+  }
+
+  /**
+   * Sets who hears that the client dropped an entry: one with a wrong checksum, or not inflatable.
+   */
+  void reportDiscardsTo(Runnable listener) {
+    onDiscard = listener;
+  }
+
+  /** The client's only sign of a dropped entry is that it replaces the permit. */
+  @Override
+  protected void increaseAvailablePermits(ClientCnx connection, int delta) {
+    Runnable listener = onDiscard;
+    if (listener != null) {
+      listener.run();
+    }
   }
 
   boolean isAlive() {

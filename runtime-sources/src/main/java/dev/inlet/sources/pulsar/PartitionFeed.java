@@ -168,6 +168,7 @@ final class PartitionFeed {
     consumer = opening;
     expectingAnchor = true;
     opening.deliverTo(entry -> onEntry(opening, entry));
+    opening.reportDiscardsTo(() -> onDiscard(opening));
     Future<?> unused =
         opening.ready().whenCompleteAsync((ready, failure) -> onOpened(opening, failure));
   }
@@ -272,6 +273,18 @@ final class PartitionFeed {
     // The next ledger is known to follow an anchor just found, unless the broker must now wait.
     wasBehind = foundAnchor ? credit.isExhausted() : starved || isMissingEntries();
     shared.availability().wake();
+  }
+
+  private synchronized void onDiscard(EntryConsumer from) {
+    if (from.equals(consumer)) {
+      // A bounded run that has reached its end leaves the entry to the next one.
+      if (!bounded || isMissingEntries()) {
+        lose("the next entry is corrupt");
+      }
+      // How many permits it used up is not known.
+      credit.connectionLost();
+      topUp();
+    }
   }
 
   /** Fails the reader or, if the user accepts losses, warns and goes on with what remains. */

@@ -5,9 +5,12 @@ import dev.inlet.session.Statement;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Runs each statement from a stream of lines as soon as its semicolon has been read. */
 final class LineReader {
+  private static final Pattern MAY_END_STATEMENT = Pattern.compile(";\\s*(--|/\\*|$)");
+
   private final ScriptRunner runner;
   private final boolean interactive;
   private final boolean verbose;
@@ -31,7 +34,7 @@ final class LineReader {
         return;
       }
       pending.append(line).append('\n');
-      if (line.contains(";") || pending.length() == line.length() + 1) {
+      if (MAY_END_STATEMENT.matcher(line).find() || pending.length() == line.length() + 1) {
         runComplete(number);
       }
     }

@@ -37,11 +37,18 @@ record Lexeme(Kind kind, int start, int end, String text) {
     List<Lexeme> lexemes = new ArrayList<>();
     // A file may begin with a byte-order mark.
     int start = sql.startsWith("\uFEFF") ? 1 : 0;
+    boolean inHint = false;
     while (start < sql.length()) {
       char first = sql.charAt(start);
       int end = start + 1;
       Kind kind = null;
-      if (sql.startsWith("--", start) || sql.startsWith("//", start)) {
+      if (sql.startsWith(inHint ? "*/" : "/*+", start)) {
+        // A hint is part of its statement.
+        end = start + (inHint ? 2 : 3);
+        kind = Kind.SYMBOL;
+        inHint = !inHint;
+      } else if (sql.startsWith("--", start)
+          || (sql.startsWith("//", start) && !isInUrl(sql, start))) {
         end = skipWhile(sql, end, c -> c != '\n' && c != '\r');
       } else if (sql.startsWith("/*", start)) {
         int close = sql.indexOf("*/", start + 2);
@@ -66,10 +73,19 @@ record Lexeme(Kind kind, int start, int end, String text) {
     return lexemes;
   }
 
+  /** SET takes a URL without quotes. */
+  private static boolean isInUrl(String sql, int slashes) {
+    return sql.startsWith(":", slashes - 1) || sql.startsWith(":/", slashes - 2);
+  }
+
+  /**
+   * The two ranges are Flink's, and hold the marks and signs that those scripts write words with.
+   */
   private static boolean isWordPart(int c) {
     return Character.isLetterOrDigit(c)
         || c == '_'
-        || Character.getType(c) == Character.NON_SPACING_MARK;
+        || (c >= 0x100 && c <= 0x1fff)
+        || (c >= 0x3040 && c <= 0x3d2d);
   }
 
   private static int skipWhile(String sql, int from, IntPredicate test) {

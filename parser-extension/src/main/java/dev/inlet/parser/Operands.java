@@ -1,5 +1,8 @@
 package dev.inlet.parser;
 
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.Set;
 import org.apache.flink.sql.parser.impl.Token;
 import org.jspecify.annotations.Nullable;
 
@@ -15,9 +18,7 @@ final class Operands {
     "IN", "OVER", "FILTER", "GROUP", "VALUES", "ANY", "SOME"
   };
 
-  private static final String[] CLAUSES = {
-    "SELECT", "FROM", "WHERE", "BY", "HAVING", "SET", "VALUES", "ON"
-  };
+  private static final String[] CLAUSES = {"FROM", "BY", "UNION"};
 
   private Operands() {}
 
@@ -75,21 +76,24 @@ final class Operands {
         : null;
   }
 
-  /** Whether the tokens from {@code start} up to {@code end} are a select item without an alias. */
-  static boolean isWholeSelectItem(TokenList tokens, int start, int end) {
-    if (!tokens.is(start - 1, "SELECT", "DISTINCT", ",")
-        || !(tokens.is(end, ",", "FROM", ")", ";") || Tokens.isEnd(tokens.get(end)))) {
-      return false;
-    }
-    int open = tokens.openerAround(start);
-    for (int i = start - 1; i > open; i--) {
-      if (tokens.openerAround(i) == open
-          && tokens.is(i, CLAUSES)
-          && Tokens.isKeyword(tokens.get(i))
-          && !tokens.is(i - 1, "DISTINCT")) {
-        return tokens.is(i, "SELECT");
+  /** Returns the tokens that begin an item of a select list. */
+  static BitSet selectItemStarts(TokenList tokens) {
+    BitSet starts = new BitSet();
+    Set<Integer> bracketsInSelectList = new HashSet<>();
+    for (int i = 0; i < tokens.size(); i++) {
+      int open = tokens.openerAround(i);
+      if (tokens.is(i, "SELECT") && !tokens.is(i - 1, ":", ".")) {
+        bracketsInSelectList.add(open);
+      } else if (tokens.is(i, CLAUSES) && !tokens.is(i - 1, ":", ".", "DISTINCT")) {
+        bracketsInSelectList.remove(open);
       }
+      starts.set(
+          i, bracketsInSelectList.contains(open) && tokens.is(i - 1, "SELECT", "DISTINCT", ","));
     }
-    return false;
+    return starts;
+  }
+
+  static boolean endsSelectItem(TokenList tokens, int index) {
+    return tokens.is(index, ",", "FROM", ")", ";", "UNION") || Tokens.isEnd(tokens.get(index));
   }
 }

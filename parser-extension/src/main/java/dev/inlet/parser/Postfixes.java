@@ -2,6 +2,7 @@ package dev.inlet.parser;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import org.apache.flink.sql.parser.impl.Token;
@@ -19,6 +20,7 @@ final class Postfixes implements TokenRule {
     List<Token> result = new ArrayList<>();
     // Where each of the given tokens, or the call that now begins with it, stands in the result.
     int[] places = new int[tokens.size()];
+    BitSet itemStarts = Operands.selectItemStarts(tokens);
     int chainStart = TokenList.NONE;
     int chainEnd = TokenList.NONE;
     int links = 0;
@@ -28,7 +30,8 @@ final class Postfixes implements TokenRule {
       if (wrapping == null) {
         if (i == chainEnd
             && name != null
-            && Operands.isWholeSelectItem(tokens, chainStart, chainEnd)) {
+            && itemStarts.get(chainStart)
+            && Operands.endsSelectItem(tokens, i)) {
           result.addAll(List.of(Tokens.symbol("AS", name), name));
         }
         places[i] = result.size();

@@ -16,6 +16,17 @@ public final class Scripts {
    */
   public record Extent(int start, int end, boolean terminated) {}
 
+  /** Returns text with its strings and quoted names replaced by their content. */
+  public static String unquoted(String text) {
+    StringBuilder plain = new StringBuilder();
+    int done = 0;
+    for (Lexeme lexeme : Lexeme.scan(text)) {
+      plain.append(text, done, lexeme.start()).append(lexeme.unquoted());
+      done = lexeme.end();
+    }
+    return plain.toString();
+  }
+
   public static List<Extent> split(String script) {
     List<Extent> statements = new ArrayList<>();
     List<Lexeme> lexemes = Lexeme.scan(script);

@@ -38,7 +38,7 @@ public record SecretLiteral(int start, int end, String value, boolean inArgument
         optionsEnd = endOfValue(lexemes, i + 2);
       } else if (argument || next.is("=")) {
         boolean secret = isSecretName(name.unquoted());
-        int end = secret || (argument && isKey) ? endOfValue(lexemes, i + 2) : i;
+        int end = argument && (secret || isKey) ? endOfValue(lexemes, i + 2) : i;
         if (secret) {
           collect(lexemes.subList(i + 2, argument ? end : i + 3), argument, found);
         }
@@ -71,6 +71,10 @@ public record SecretLiteral(int start, int end, String value, boolean inArgument
         // A reference's scope and key are no secret.
         i = endOfValue(value, i + 2) + 1;
         i = endOfValue(value, i);
+      } else if (lexeme.kind() == Lexeme.Kind.SYMBOL && lexeme.text().charAt(0) > '~') {
+        // A string in typographic quotes, which the error about them is going to show.
+        found.add(new SecretLiteral(lexeme.start(), value.get(value.size() - 1).end(), "", false));
+        return;
       } else if (lexeme.kind() == Lexeme.Kind.STRING) {
         int start = lexeme.start();
         String text = lexeme.unquoted();

@@ -53,7 +53,10 @@ public record Variables(String sql, List<Edit> edits, List<String> undefined) {
                 .replaceAll(
                     name -> Matcher.quoteReplacement(valueOf(name.group(1), values, missing)));
         if (missing.isEmpty()) {
-          String written = write(value, quote);
+          // A backslash just before the reference must not escape the value's first character.
+          String written =
+              (quote == '"' && followsBackslash(original, found.start()) ? "\\" : "")
+                  + write(value, quote);
           sql.append(original, done, found.start()).append(written);
           edits.add(new Edit(found.start(), found.end(), written.length()));
           done = found.end();
@@ -71,6 +74,14 @@ public record Variables(String sql, List<Edit> edits, List<String> undefined) {
     }
     return new Variables(
         sql.append(original, done, original.length()).toString(), edits, undefined);
+  }
+
+  private static boolean followsBackslash(String text, int offset) {
+    int first = offset;
+    while (text.charAt(first - 1) == '\\') {
+      first--;
+    }
+    return (offset - first) % 2 == 1;
   }
 
   private static String valueOf(

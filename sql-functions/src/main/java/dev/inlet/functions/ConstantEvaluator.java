@@ -212,7 +212,8 @@ final class ConstantEvaluator {
     public @Nullable Void visit(SqlIdentifier name) {
       // CURRENT_DATE and its kin parse as names, and are refused later for what they are.
       if (!name.toString().matches("(?i)CURRENT_(DATE|TIME|TIMESTAMP)|LOCALTIME(STAMP)?")) {
-        throw notConstant(name, name + " is a name, not a value");
+        // The name is left out, since it may be a secret that lacks its quotes.
+        throw notConstant(name, "this is a name, not a value");
       }
       return null;
     }

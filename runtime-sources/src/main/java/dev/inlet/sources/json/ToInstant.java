@@ -65,7 +65,10 @@ public final class ToInstant extends ScalarFunction {
   }
 
   private static Object parse(String text) {
-    return TEXT.parseBest(text, ZonedDateTime::from, LocalDateTime::from, LocalDate::from);
+    // A path gives a JSON number as text. Fewer digits could be a year or a date.
+    return text.matches("\\d{9,}(\\.\\d+)?")
+        ? new BigDecimal(text)
+        : TEXT.parseBest(text, ZonedDateTime::from, LocalDateTime::from, LocalDate::from);
   }
 
   private Instant convert(Object value) {

@@ -56,7 +56,12 @@ final class Excerpts {
     int at = from;
     for (SecretLiteral secret : secrets) {
       if (secret.end() > at && secret.start() < to) {
-        shown.append(sql, at, Math.max(at, secret.start())).append("'" + Secrets.MASK + "'");
+        // One that began in an earlier part of the line has its mask there.
+        boolean begins =
+            secret.start() >= from || from == 0 || "\r\n".indexOf(sql.charAt(from - 1)) >= 0;
+        shown
+            .append(sql, at, Math.max(at, secret.start()))
+            .append(begins ? "'" + Secrets.MASK + "'" : "");
         at = Math.min(to, secret.end());
       }
     }

@@ -2,12 +2,16 @@ package dev.inlet.session.internal;
 
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
+import dev.inlet.parser.Scripts;
 import dev.inlet.parser.SecretLiteral;
 import dev.inlet.session.StatementResult;
 import dev.inlet.sources.Secrets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.flink.sql.parser.ddl.SqlReset;
 import org.apache.flink.sql.parser.ddl.SqlSet;
@@ -16,14 +20,28 @@ import org.apache.flink.table.catalog.Column;
 import org.apache.flink.table.operations.Operation;
 import org.apache.flink.table.operations.command.ResetOperation;
 import org.apache.flink.table.operations.command.SetOperation;
+import org.apache.flink.table.planner.parse.ExtendedParser;
 import org.apache.flink.types.Row;
 
 /** SET and RESET, in their quoted form and in the bare one that Flink reads apart. */
 final class SettingStatements {
+  private static final Pattern BARE_KEY =
+      Pattern.compile("(?is)\\s*SET\\s+([^\\s='\"]+)\\s*=\\s*(\\S.*)");
+
   private final Settings settings;
 
   SettingStatements(Settings settings) {
     this.settings = settings;
+  }
+
+  /** Parses the commands that Flink's grammar lacks. Flink would cut a value at a quote in it. */
+  static Optional<Operation> parseBare(String sql) {
+    Matcher set = BARE_KEY.matcher(sql);
+    return set.matches()
+        ? Optional.of(
+            new SetOperation(
+                set.group(1), Scripts.unquoted(set.group(2).replaceFirst(";\\s*$", ""))))
+        : ExtendedParser.INSTANCE.parse(sql);
   }
 
   StatementResult run(SqlNode statement) {

@@ -36,7 +36,6 @@ import org.apache.flink.table.operations.ModifyOperation;
 import org.apache.flink.table.operations.Operation;
 import org.apache.flink.table.operations.QueryOperation;
 import org.apache.flink.table.operations.StatementSetOperation;
-import org.apache.flink.table.planner.parse.ExtendedParser;
 import org.jspecify.annotations.Nullable;
 
 /** Parses a statement, chooses batch or streaming for it, and hands it to what runs its kind. */
@@ -56,7 +55,7 @@ public final class StatementRunner {
     execution.substituteVariables(workspace.settings::variable);
     String sql = execution.sql();
     SecretLiteral.findIn(sql).forEach(literal -> Secrets.remember(literal.value()));
-    Optional<Operation> command = ExtendedParser.INSTANCE.parse(sql);
+    Optional<Operation> command = SettingStatements.parseBare(sql);
     if (command.isPresent()) {
       return new SettingStatements(workspace.settings).run(command.get());
     }

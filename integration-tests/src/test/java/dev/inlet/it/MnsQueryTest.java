@@ -53,6 +53,28 @@ class MnsQueryTest {
   }
 
   @Test
+  void refusesALimitThatWouldDropDeletedMessages() {
+    MnsQueue queue = mns.newQueue("limited");
+    queue.sendNumbers(0, 20);
+    String read = queue.read("read_mode => 'consume'");
+    assertThat(INLET.failure("SELECT n FROM " + read + " WHERE n > 0 LIMIT 1").getMessage())
+        .contains("messages past it would be deleted");
+    assertThat(queue.count("calls.RECEIVE")).isZero();
+    assertThat(INLET.run("SELECT n FROM " + read + " LIMIT 3")).hasSize(3);
+    queue.awaitQueued(17);
+  }
+
+  @Test
+  void aPeekTriesAgain() {
+    MnsQueue queue = mns.newQueue("peekedtwice");
+    queue.sendNumbers(0, 1);
+    queue.fail("PEEK", "INTERNAL_ERROR", 2);
+    assertThat(INLET.run("SELECT n FROM " + queue.read("read_mode => 'peek'") + " LIMIT 1"))
+        .containsExactly("0");
+    assertThat(queue.fired("PEEK", "INTERNAL_ERROR")).isEqualTo(2);
+  }
+
+  @Test
   void aPeekTouchesNothingAndGivesTheMetadata() throws Exception {
     MnsQueue queue = mns.newQueue("peeked");
     Message message = MnsQueue.raw("{\"n\":7}");

@@ -244,17 +244,51 @@ class MnsTableTest {
     queue.fail("RECEIVE", "SCATTER", ALWAYS);
     // Slow enough for many periodic watermarks in the middle of the backlog.
     queue.fail("RECEIVE", "DELAY", 100, "40");
-    String read =
-        queue.read(
-            "computed_columns => map('t', 'TO_TIMESTAMP_LTZ(n * 1000, 3)')",
-            "watermark => ('t', 't - INTERVAL ''5'' SECOND')");
-    INLET.run(
-        "CREATE STREAMING TABLE windows AS WITH events AS (SELECT * FROM "
-            + read
-            + ") SELECT window_start, count(*) AS events"
-            + " FROM TUMBLE(TABLE events, DESCRIPTOR(t), INTERVAL '100' SECOND(3))"
-            + " GROUP BY window_start, window_end");
+    INLET.run("CREATE STREAMING TABLE windows AS " + countsPerHundred(queue));
     assertThat(INLET.run("SELECT events FROM windows")).hasSize(10).containsOnly("100");
     assertThat(queue.fired("RECEIVE", "SCATTER")).isGreaterThan(60);
+  }
+
+  @Test
+  void closesNoWindowWhileOlderMessagesAreHidden() throws Exception {
+    MnsQueue queue = mns.newQueue("hiding");
+    queue.sendNumbers(0, 210);
+    assertThat(queue.sdk.batchPopMessage(5)).hasSize(5);
+    INLET.run("CREATE STREAMING TABLE hiding AS " + countsPerHundred(queue));
+    assertThat(INLET.run("SELECT events FROM hiding")).isEmpty();
+    queue.expireHandles();
+    queue.sendNumbers(210, 211);
+    INLET.run("REFRESH STREAMING TABLE hiding");
+    assertThat(INLET.run("SELECT events FROM hiding")).containsExactly("100", "100");
+  }
+
+  @Test
+  @Tag("heavy")
+  void aStoppedInsertWritesItsOpenWindows(@TempDir Path folder) throws Exception {
+    MnsQueue queue = mns.newQueue("stopped");
+    queue.sendNumbers(0, 30);
+    String sink =
+        "CREATE TEMPORARY TABLE counts (starts TIMESTAMP(3), events BIGINT) WITH ('connector' ="
+            + " 'filesystem', 'format' = 'csv', 'path' = '"
+            + folder.toUri()
+            + "'); ";
+    String insert =
+        checkpointEvery("300ms") + sink + "INSERT INTO counts " + countsPerHundred(queue);
+    try (InletProcess inlet = InletProcess.sql(INLET.warehouse, insert)) {
+      awaitWhileRunning(inlet, () -> queue.count("deleted") == 30);
+      inlet.interrupt();
+      inlet.assertExit(0);
+    }
+    assertThat(INLET.run(sink + "SELECT events FROM counts")).containsExactly("30");
+  }
+
+  private static String countsPerHundred(MnsQueue queue) {
+    return "WITH events AS (SELECT * FROM "
+        + queue.read(
+            "computed_columns => map('t', 'TO_TIMESTAMP_LTZ(n * 1000, 3)')",
+            "watermark => ('t', 't - INTERVAL ''5'' SECOND')")
+        + ") SELECT window_start, count(*) AS events"
+        + " FROM TUMBLE(TABLE events, DESCRIPTOR(t), INTERVAL '100' SECOND(3))"
+        + " GROUP BY window_start, window_end";
   }
 }

@@ -31,6 +31,12 @@ final class JobOperators {
     return queues;
   }
 
+  static List<Transformation<?>> limits(List<Transformation<?>> sinks) {
+    return identities(sinks).values().stream()
+        .filter(operator -> kind(operator).equals("Limit"))
+        .toList();
+  }
+
   static void assignIdentities(List<Transformation<?>> sinks) {
     identities(sinks).forEach((identity, operator) -> operator.setUid(identity));
   }

@@ -33,6 +33,7 @@ public final class SourceNotices implements AutoCloseable {
   private final List<Supplier<Optional<ReaderStatus>>> readers = new ArrayList<>();
   private final Set<String> told = new HashSet<>();
   private @Nullable Path folder;
+  private boolean deleting;
 
   public SourceNotices(Consumer<String> listener) {
     this.listener = listener;
@@ -45,15 +46,39 @@ public final class SourceNotices implements AutoCloseable {
     for (SourceTransformation<?, ?, ?> operator : operators) {
       StatusBoard board =
           new StatusBoard("file://" + folder().resolve("source-" + operator.getId()));
+      Source<RowData, ?, ?> source =
+          ((QueueSource) operator.getSource()).reporting(board, onlyLooking, listener);
+      if (source instanceof QueueSource queue && queue.deletesWithoutLimit()) {
+        refuseLimitAfter(operator, queue, sinks);
+        deleting = true;
+      }
       SourceOperatorFactory<RowData> attached =
-          new SourceOperatorFactory<>(
-              ((QueueSource) operator.getSource()).reporting(board, onlyLooking, listener),
-              WatermarkStrategy.noWatermarks());
+          new SourceOperatorFactory<>(source, WatermarkStrategy.noWatermarks());
       attached.setChainingStrategy(operator.getChainingStrategy());
       StreamNode node = graph.getStreamNode(operator.getId());
       node.setOperatorFactory(attached);
       IntStream.range(0, node.getParallelism())
           .forEach(subtask -> readers.add(() -> board.read(subtask)));
+    }
+  }
+
+  /** Whether an attached source deletes messages that may live on only in the job's state. */
+  public boolean anyDeleting() {
+    return deleting;
+  }
+
+  /** Refuses a LIMIT that the source has not been told of: it would drop rows that are deleted. */
+  static void refuseLimitAfter(
+      Transformation<?> operator, QueueSource queue, List<Transformation<?>> sinks) {
+    if (JobOperators.limits(sinks).stream()
+        .anyMatch(limit -> limit.getTransitivePredecessors().contains(operator))) {
+      throw new InletException(
+          ErrorCode.UNSUPPORTED,
+          "This LIMIT can't stop the reading of "
+              + queue.identity()
+              + ", so messages past it would be deleted and dropped.",
+          "Put the LIMIT directly on a read with no WHERE or watermark, or use read_mode =>"
+              + " 'borrow'.");
     }
   }
 

@@ -31,6 +31,11 @@ public final class TableSources {
   /** Finds a planned job's sources, and refuses those that can't feed a table. */
   public TableSources(List<Transformation<?>> sinks) {
     SourceNotices.refuseRivals(JobOperators.queues(sinks).values());
+    for (SourceTransformation<?, ?, ?> operator : JobOperators.queues(sinks).values()) {
+      if (operator.getSource() instanceof QueueSource queue && queue.deletesWithoutLimit()) {
+        SourceNotices.refuseLimitAfter(operator, queue, sinks);
+      }
+    }
     ForeignSources.check(sinks);
     JobOperators.queues(sinks)
         .forEach((identity, operator) -> queues.put(identity, (QueueSource) operator.getSource()));

@@ -16,6 +16,11 @@ public interface QueueSource {
   /** Whether reading takes messages away, so that two readers would each get only a part. */
   boolean isDestructive();
 
+  /** Whether it deletes all that it can get, knowing of no LIMIT. */
+  default boolean deletesWithoutLimit() {
+    return false;
+  }
+
   /** Returns the source for a job that feeds no table. One that only looks deletes nothing. */
   Source<RowData, ?, ?> reporting(StatusBoard board, boolean onlyLooking, Consumer<String> notices);
 

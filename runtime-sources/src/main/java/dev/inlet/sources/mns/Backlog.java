@@ -33,16 +33,18 @@ final class Backlog {
   /** Takes a poll's result, and returns those of its messages that are new to this run. */
   synchronized List<MnsMessage> endPoll(long ticket, List<MnsMessage> messages) {
     List<MnsMessage> fresh = messages.stream().filter(this::isNew).toList();
-    if (isDrained()) {
-      return fresh;
-    }
-    if (fresh.stream().anyMatch(message -> message.enqueueTime() <= startTime)) {
+    // A find outweighs any number of empty polls that were answered sooner.
+    if (fresh.stream().anyMatch(this::includes)) {
       finds++;
       evidence = 0;
-    } else if (ticket == finds) {
+    } else if (ticket == finds && !isDrained()) {
       evidence += messages.isEmpty() ? EMPTY_POLL_EVIDENCE : 1;
     }
     return fresh;
+  }
+
+  boolean includes(MnsMessage message) {
+    return message.enqueueTime() <= startTime;
   }
 
   synchronized boolean isDrained() {

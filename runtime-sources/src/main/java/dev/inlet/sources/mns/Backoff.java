@@ -9,6 +9,21 @@ final class Backoff {
 
   private long millis = 50;
 
+  /** Makes a call, and again after each failure that may pass, until the timeout. */
+  static void retry(Duration timeout, Runnable call) {
+    long giveUpAt = System.nanoTime() + timeout.toNanos();
+    for (Backoff backoff = new Backoff(); ; backoff.pause()) {
+      try {
+        call.run();
+        return;
+      } catch (InletException e) {
+        if (!MnsClient.mayPass(e) || System.nanoTime() - giveUpAt > 0) {
+          throw e;
+        }
+      }
+    }
+  }
+
   void pause() {
     pause(ThreadLocalRandom.current().nextLong(millis / 2, millis + 1));
     millis = Math.min(LONGEST_MILLIS, millis * 2);

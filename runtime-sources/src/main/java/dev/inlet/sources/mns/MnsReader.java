@@ -80,7 +80,11 @@ final class MnsReader implements SourceReader<RowData, QueueSplit> {
     EventClock.Lane lane =
         new EventClock(plan.rows().watermarks(), context.metricGroup()).addLane(() -> true);
     try (MnsClient client = new MnsClient(plan.settings())) {
-      for (MnsMessage message : client.peek()) {
+      List<MnsMessage> head = new ArrayList<>();
+      Backoff.retry(
+          plan.settings().options().get(MnsOptions.RETRY_TIMEOUT),
+          () -> head.addAll(client.peek()));
+      for (MnsMessage message : head) {
         if (message.enqueueTime() >= plan.settings().startTime()) {
           rows.emit(message, lane, output);
         }

@@ -45,6 +45,11 @@ final class MnsSource implements Source<RowData, QueueSplit, Optional<QueueSplit
   }
 
   @Override
+  public boolean deletesWithoutLimit() {
+    return plan.consumes() && plan.rows().limit() == Long.MAX_VALUE;
+  }
+
+  @Override
   public MnsSource reporting(StatusBoard board, boolean onlyLooking, Consumer<String> notices) {
     ReadMode mode =
         plan.settings().readMode().orElse(onlyLooking ? ReadMode.BORROW : ReadMode.CONSUME);
@@ -60,6 +65,12 @@ final class MnsSource implements Source<RowData, QueueSplit, Optional<QueueSplit
               + plan.settings().queueName()
               + ". It deletes none, but hides them from other consumers until it ends, and raises"
               + " their dequeue count. read_mode => 'peek' touches nothing.");
+    }
+    if (onlyLooking && reporting.consumes()) {
+      notices.accept(
+          "This query deletes the messages of "
+              + plan.settings().queueName()
+              + " as it reads them. If it is interrupted, rows that were not yet shown are gone.");
     }
     return new MnsSource(reporting);
   }

@@ -1,6 +1,5 @@
 package dev.inlet.sources.mns;
 
-import dev.inlet.errors.InletException;
 import dev.inlet.sources.Availability;
 import dev.inlet.sources.SourceOptions;
 import java.time.Duration;
@@ -40,6 +39,7 @@ final class Pollers {
   private final Queue<MnsMessage> inbox = new ConcurrentLinkedQueue<>();
   private final AtomicLong nextTurn = new AtomicLong(System.nanoTime());
   private final AtomicInteger waiting = new AtomicInteger();
+  private final AtomicLong waitingOfBacklog = new AtomicLong();
   private final AtomicInteger running;
   private final ExecutorService threads;
   private volatile boolean stopping;
@@ -84,6 +84,7 @@ final class Pollers {
     MnsMessage message = inbox.poll();
     if (message != null) {
       waiting.decrementAndGet();
+      waitingOfBacklog.addAndGet(backlog.includes(message) ? -1 : 0);
     }
     return message;
   }
@@ -92,7 +93,7 @@ final class Pollers {
   boolean backlogDrained() {
     return backlog.isDrained()
         && (!plan.bounded() || running.get() == 0)
-        && (waiting.get() == 0 || !plan.bounded())
+        && waitingOfBacklog.get() == 0
         && inbox.isEmpty();
   }
 
@@ -106,7 +107,7 @@ final class Pollers {
     try {
       Duration retryTimeout = plan.settings().options().get(MnsOptions.RETRY_TIMEOUT);
       while (!isDone()) {
-        pollWithRetries(System.nanoTime() + retryTimeout.toNanos());
+        Backoff.retry(retryTimeout, this::pollUnlessDone);
       }
     } catch (Throwable t) {
       if (!stopping) {
@@ -122,16 +123,9 @@ final class Pollers {
     return stopping || (plan.bounded() && backlog.isDrained());
   }
 
-  private void pollWithRetries(long giveUpAt) {
-    for (Backoff backoff = new Backoff(); !isDone(); backoff.pause()) {
-      try {
-        poll();
-        return;
-      } catch (InletException e) {
-        if (!MnsClient.mayPass(e) || System.nanoTime() - giveUpAt > 0) {
-          throw e;
-        }
-      }
+  private void pollUnlessDone() {
+    if (!isDone()) {
+      poll();
     }
   }
 
@@ -160,15 +154,16 @@ final class Pollers {
               .toList();
     } finally {
       waiting.addAndGet(kept.size());
+      waitingOfBacklog.addAndGet(kept.stream().filter(backlog::includes).count());
       ledger.received(granted, kept);
     }
-    kept.forEach(this::handOver);
     metrics
         .skipped()
         .inc(
             backlog.endPoll(ticket, messages).stream()
                 .filter(message -> message.enqueueTime() < startTime)
                 .count());
+    kept.forEach(this::handOver);
     availability.wake();
     if (messages.isEmpty()) {
       Backoff.pause(Math.max(0, began + SHORTEST_EMPTY_POLL_MILLIS - System.currentTimeMillis()));

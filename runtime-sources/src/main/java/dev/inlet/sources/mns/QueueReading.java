@@ -25,6 +25,14 @@ final class QueueReading implements AutoCloseable {
   private static final long IDLE_NANOS = Duration.ofSeconds(5).toNanos();
   private static final long CHECKPOINT_REQUEST_NANOS = Duration.ofSeconds(1).toNanos();
   private static final int MESSAGES_PER_POLL = 256;
+  private static final Duration CLOSING_PATIENCE = Duration.ofSeconds(45);
+
+  /** Whether a refresh has met every message from before its start, so that time may move on. */
+  private enum Completeness {
+    UNKNOWN,
+    COMPLETE,
+    SOME_HIDDEN
+  }
 
   private final MnsPlan plan;
   private final SourceReaderContext context;
@@ -33,6 +41,10 @@ final class QueueReading implements AutoCloseable {
   private final MnsRows rows;
   private final EventClock clock;
   private final EventClock.Lane lane;
+
+  /** For messages newer than a refresh: it may leave older ones unread, which must not be late. */
+  private final EventClock.Lane laneOffTheClock;
+
   private final MnsClient client;
   private final Ledger ledger;
   private final Receipts receipts;
@@ -52,6 +64,8 @@ final class QueueReading implements AutoCloseable {
   private boolean toldOfCap;
   private long failedDeletesTold;
   private volatile long wanted;
+  private volatile boolean backlogRead;
+  private volatile Completeness completeness;
   private volatile boolean drained;
   private volatile boolean settled;
 
@@ -71,6 +85,12 @@ final class QueueReading implements AutoCloseable {
     rows = new MnsRows(plan, context, metrics, reporter);
     clock = new EventClock(plan.rows().watermarks(), context.metricGroup());
     lane = clock.addLane(this::holdsWatermark);
+    laneOffTheClock =
+        new EventClock(plan.rows().watermarks(), context.metricGroup()).addLane(() -> false);
+    completeness =
+        plan.bounded() && plan.rows().watermarks() != null
+            ? Completeness.UNKNOWN
+            : Completeness.COMPLETE;
     client = new MnsClient(plan.settings());
     ledger = new Ledger(split);
     uncovered = new ArrayList<>(ledger.held().keySet());
@@ -98,8 +118,12 @@ final class QueueReading implements AutoCloseable {
     }
     wanted = plan.rows().limit() - rowCount;
     // A backlog comes in no order, so none of it may be taken for late.
-    if (drained || pollers.backlogDrained() || wanted <= 0) {
-      clock.advance(output);
+    backlogRead = backlogRead || pollers.backlogDrained() || wanted <= 0;
+    Completeness known = completeness;
+    if (backlogRead && known != Completeness.UNKNOWN) {
+      if (known == Completeness.COMPLETE) {
+        clock.advance(output);
+      }
       drained = true;
     }
     makeRoom();
@@ -109,7 +133,8 @@ final class QueueReading implements AutoCloseable {
   private void emit(MnsMessage message, ReaderOutput<RowData> output) {
     if (message.enqueueTime() >= startTime) {
       if (ledger.markEmitted(message)) {
-        rowCount += rows.emit(message, lane, output);
+        boolean newer = plan.bounded() && message.enqueueTime() > plan.serverTimeAtStart();
+        rowCount += rows.emit(message, newer ? laneOffTheClock : lane, output);
         messages.incrementAndGet();
         lastMessageAt = System.nanoTime();
       } else {
@@ -127,7 +152,9 @@ final class QueueReading implements AutoCloseable {
 
   /** Only a checkpoint frees room under the cap, so asks for one well before that is reached. */
   private void makeRoom() {
-    if (uncovered.size() >= cap / 2 || (!uncovered.isEmpty() && ledger.heldCount() >= cap)) {
+    boolean needsAllDeleted = backlogRead && completeness == Completeness.UNKNOWN;
+    if (uncovered.size() >= cap / 2
+        || (!uncovered.isEmpty() && (needsAllDeleted || ledger.heldCount() >= cap))) {
       if (System.nanoTime() - nextCheckpointRequestAt >= 0) {
         nextCheckpointRequestAt = System.nanoTime() + CHECKPOINT_REQUEST_NANOS;
         context.sendSourceEventToCoordinator(new CheckpointRequest());
@@ -165,6 +192,9 @@ final class QueueReading implements AutoCloseable {
     receipts.renewDue();
     if (!plan.bounded()) {
       tellOfFailedDeletes();
+    } else if (backlogRead && completeness == Completeness.UNKNOWN && ledger.heldCount() == 0) {
+      // With all of its own deleted, whatever is invisible is still to come.
+      completeness = reportHidden() ? Completeness.SOME_HIDDEN : Completeness.COMPLETE;
     } else if (!settled && acknowledgements.settled()) {
       summarize();
       settled = true;
@@ -196,6 +226,14 @@ final class QueueReading implements AutoCloseable {
               + " messages enqueued before the start time were skipped, and "
               + (plan.settings().discardsEarlier() ? "deleted." : "left in the queue."));
     }
+    if (completeness != Completeness.SOME_HIDDEN) {
+      reportHidden();
+    }
+  }
+
+  /** Warns of the messages that others hold, and returns whether there may be any. */
+  private boolean reportHidden() {
+    long skipped = metrics.skipped().getCount();
     try {
       long invisible =
           client.invisibleMessages() - (plan.settings().discardsEarlier() ? 0 : skipped);
@@ -207,13 +245,16 @@ final class QueueReading implements AutoCloseable {
                 + " are still invisible, held by another consumer or by a run that ended abruptly."
                 + " A later refresh gets those that come back.");
       }
+      return invisible > 0;
     } catch (InletException e) {
       reporter.warn("Could not count the queue's invisible messages: " + e.problem());
+      return true;
     }
   }
 
   @Override
   public void close() {
+    receipts.giveUpAfter(CLOSING_PATIENCE);
     pollers.stop();
     housekeeper.close();
     try (client;

@@ -20,6 +20,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.apache.flink.util.ExecutorUtils;
 import org.apache.flink.util.concurrent.ExecutorThreadFactory;
+import org.apache.flink.util.concurrent.FutureUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,6 +38,7 @@ final class Receipts implements AutoCloseable {
   private static final long RENEWAL_RETRY_MILLIS = 250;
   private static final Duration RELEASE_PATIENCE = Duration.ofSeconds(10);
 
+  private final CompletableFuture<Boolean> givenUp = new CompletableFuture<>();
   private final MnsClient client;
   private final Ledger ledger;
   private final MnsMetrics metrics;
@@ -107,8 +109,17 @@ final class Receipts implements AutoCloseable {
         metrics.failedDeletes().inc();
       }
     }
-    Set<String> refused =
-        refused(pending.values().stream().map(held -> held.receipt().handle()).toList());
+    List<String> handles = pending.values().stream().map(held -> held.receipt().handle()).toList();
+    Set<String> refused;
+    try {
+      refused = handles.isEmpty() ? Set.of() : client.delete(handles);
+    } catch (InletException e) {
+      if (!MnsClient.mayPass(e)) {
+        throw e;
+      }
+      LOG.info("A delete failed: {}", e.problem());
+      return pending;
+    }
     Map<String, Held> failed = new HashMap<>();
     pending.forEach(
         (id, held) -> {
@@ -125,16 +136,10 @@ final class Receipts implements AutoCloseable {
     return failed;
   }
 
-  private Set<String> refused(List<String> handles) {
-    try {
-      return handles.isEmpty() ? Set.of() : client.delete(handles);
-    } catch (InletException e) {
-      if (!MnsClient.mayPass(e)) {
-        throw e;
-      }
-      LOG.info("A delete failed: {}", e.problem());
-      return Set.copyOf(handles);
-    }
+  /** Ends all waiting for the service after this long, so that a stalled one holds up no stop. */
+  void giveUpAfter(Duration patience) {
+    FutureUtils.assertNoException(
+        givenUp.completeOnTimeout(true, patience.toMillis(), TimeUnit.MILLISECONDS));
   }
 
   /** Makes every held message visible again, as far as that can be done in a few seconds. */
@@ -148,15 +153,18 @@ final class Receipts implements AutoCloseable {
     }
   }
 
-  private <T> CompletableFuture<Void> inParallel(Collection<T> items, Consumer<T> call) {
-    return CompletableFuture.allOf(
-        items.stream()
-            .map(item -> CompletableFuture.runAsync(() -> call.accept(item), calls))
-            .toArray(CompletableFuture<?>[]::new));
+  private <T> CompletableFuture<Object> inParallel(Collection<T> items, Consumer<T> call) {
+    return CompletableFuture.anyOf(
+        givenUp,
+        CompletableFuture.allOf(
+            items.stream()
+                .map(item -> CompletableFuture.runAsync(() -> call.accept(item), calls))
+                .toArray(CompletableFuture<?>[]::new)));
   }
 
   @Override
   public void close() {
+    givenUp.complete(true);
     calls.shutdownNow();
     ExecutorUtils.gracefulShutdown(2, TimeUnit.SECONDS, calls);
   }

@@ -109,7 +109,7 @@ final class JobStatements {
       while (!Jobs.await(ended, POLL)) {
         notices.relay();
         if (execution.isCancelled()) {
-          stop(job);
+          stop(job, /* closeWindows= */ notices.anyDeleting());
         }
       }
     } finally {
@@ -119,12 +119,13 @@ final class JobStatements {
 
   /**
    * Ends a streaming insert at a savepoint, so that its sinks commit all that its sources delete.
+   * Nothing resumes it, so open windows must be written if they hold deleted messages.
    */
-  private static void stop(JobClient job) {
+  private static void stop(JobClient job, boolean closeWindows) {
     File folder =
         new File(System.getProperty("java.io.tmpdir"), "inlet-savepoint-" + job.getJobID());
     try {
-      job.stopWithSavepoint(false, "file://" + folder, SavepointFormatType.NATIVE).join();
+      job.stopWithSavepoint(closeWindows, "file://" + folder, SavepointFormatType.NATIVE).join();
     } catch (CompletionException e) {
       throw new InletException(
           ErrorCode.CANCELLED,

@@ -31,5 +31,10 @@
       <artifactId>flink-json</artifactId>
       <version>${flink.version}</version>
     </dependency>
+  <dependency>
+      <groupId>com.cronutils</groupId>
+      <artifactId>cron-utils</artifactId>
+      <version>9.2.1</version>
+    </dependency>
   </dependencies>
 </project>

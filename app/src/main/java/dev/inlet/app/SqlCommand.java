@@ -19,6 +19,7 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParentCommand;
@@ -45,12 +46,7 @@ final class SqlCommand implements Callable<Integer> {
       description = "A UTF-8 file of statements.")
   @Nullable Path file;
 
-  @Option(
-      names = "--warehouse",
-      paramLabel = "DIR",
-      defaultValue = "${env:INLET_WAREHOUSE:-warehouse}",
-      description = "Where tables are stored. Default: $INLET_WAREHOUSE, else ./warehouse.")
-  Path warehouse;
+  @Mixin SessionOptions options;
 
   @Option(
       names = "--output",
@@ -58,14 +54,7 @@ final class SqlCommand implements Callable<Integer> {
       description = "table (the default), csv or json.")
   OutputFormat output = OutputFormat.TABLE;
 
-  @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Sets a Flink option.")
-  Map<String, String> settings = new LinkedHashMap<>();
-
-  @Option(
-      names = "--jar",
-      paramLabel = "FILE",
-      description = "Adds a jar of connectors, formats or functions.")
-  List<Path> jars = new ArrayList<>();
+  
 
   @Override
   public Integer call() throws IOException {
@@ -73,10 +62,7 @@ final class SqlCommand implements Callable<Integer> {
       throw new ParameterException(spec.commandLine(), "Give -e or -f, not both.");
     }
     String script = file == null ? sql : read(file);
-    InletSession.Builder builder = InletSession.on(warehouse).listener(Console.STANDARD);
-    settings.forEach(builder::set);
-    jars.forEach(builder::jar);
-    try (InletSession session = builder.open()) {
+    try (InletSession session = options.builder().listener(Console.STANDARD).open()) {
       ScriptRunner runner = new ScriptRunner(session, output);
       if (script != null) {
         runner.run(script);

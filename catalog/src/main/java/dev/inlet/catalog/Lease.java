@@ -52,7 +52,7 @@ public final class Lease implements AutoCloseable {
     return new InletException(
         ErrorCode.TABLE_BUSY,
         "Another refresh of " + table + " is running.",
-        "Wait for it to end, or stop it.");
+        "Wait for it to end, or end it with STOP STREAMING TABLE " + table + ".");
   }
 
   @Override

@@ -129,8 +129,8 @@ public final class WarehouseCatalog extends GenericInMemoryCatalog {
     if (inSession.contains(path)) {
       return super.getTable(path);
     }
-    Optional<CatalogView> view = views.find(path);
-    return view.isPresent() ? view.get() : paimon.getTable(path);
+    Optional<CatalogBaseTable> own = HistoryTable.find(warehouse, path).or(() -> views.find(path));
+return own.isPresent() ? own.get() : paimon.getTable(path);
   }
 
   @Override

@@ -1,5 +1,8 @@
 package dev.inlet.parser;
 
+import java.util.stream.Collectors;
+import java.util.Locale;
+import java.util.stream.Stream;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import java.util.ArrayList;
@@ -90,7 +93,29 @@ final class Productions {
         && !Tokens.is(parser.getToken(last - 1), ".", "TABLE", "EXISTS");
   }
 
-  /** Takes a name, which here may be any word. */
+  /** Whether the statement has just this many tokens left. */
+boolean endsAfter(int tokens) {
+  Token next = parser.getToken(tokens + 1);
+  return Tokens.isEnd(next) || Tokens.is(next, ";");
+}
+
+/** Returns the two words that come next, or as many as there are, to name a clause by. */
+String nextKeywords() {
+  return Stream.of(parser.getToken(1), parser.getToken(2))
+      .takeWhile(token -> token.image.matches("[A-Za-z]+"))
+      .map(token -> token.image.toUpperCase(Locale.ROOT))
+      .collect(Collectors.joining(" "));
+}
+
+/** Takes a token whose text matches a regular expression. */
+String take(String pattern, String remedy) {
+  if (!parser.getToken(1).image.matches(pattern)) {
+    throw unexpected(remedy);
+  }
+  return parser.getNextToken().image;
+}
+
+/** Takes a name, which here may be any word. */
   SqlIdentifier name() throws ParseException {
     if (Tokens.isKeyword(parser.getToken(1))) {
       Token word = parser.getNextToken();

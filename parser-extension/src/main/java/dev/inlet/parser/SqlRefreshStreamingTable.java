@@ -7,19 +7,24 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlWriter;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
-/** {@code REFRESH STREAMING TABLE name [FULL [FORCE]]}. */
+/** {@code REFRESH STREAMING TABLE name [FULL [FORCE]] [SYNC | ASYNC | CONTINUOUS]}. */
 public final class SqlRefreshStreamingTable extends SqlInletStatement {
+  /** Who runs the refresh, and until when. */
+  public enum Mode { SYNC, ASYNC, CONTINUOUS }
+
+  private final Mode mode;
   private final SqlIdentifier name;
 
   private final Reload reload;
 
-  SqlRefreshStreamingTable(SqlParserPos pos, SqlIdentifier name, Reload reload) {
-    super(pos, "REFRESH STREAMING TABLE");
+  SqlRefreshStreamingTable(SqlParserPos pos, SqlIdentifier name, Reload reload, Mode mode) { super(pos, "REFRESH STREAMING TABLE"); this.mode = mode;
     this.name = name;
     this.reload = reload;
   }
 
-  public Reload reload() {
+  public Mode mode() { return mode; }
+
+public Reload reload() {
     return reload;
   }
 
@@ -29,7 +34,7 @@ public final class SqlRefreshStreamingTable extends SqlInletStatement {
 
   @Override
   public List<SqlNode> getOperandList() {
-    return List.of(name, SqlLiteral.createSymbol(reload, pos));
+    return List.of(name, SqlLiteral.createSymbol(reload, pos), SqlLiteral.createSymbol(mode, pos));
   }
 
   @Override
@@ -37,5 +42,6 @@ public final class SqlRefreshStreamingTable extends SqlInletStatement {
     writer.keyword(getOperator().getName());
     name.unparse(writer, 0, 0);
     reload.unparse(writer);
+if (mode != Mode.SYNC) { writer.keyword(mode.name()); }
   }
 }

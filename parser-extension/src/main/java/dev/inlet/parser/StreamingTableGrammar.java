@@ -1,5 +1,6 @@
 package dev.inlet.parser;
 
+import java.util.Arrays;
 import java.util.List;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
@@ -42,8 +43,8 @@ final class StreamingTableGrammar {
     } else if (in.at("DROP", "STREAMING")
         || (in.at("DROP", "TABLE") && in.endsWithExtraWord("FORCE"))) {
       return drop(start);
-    }
-    return null;
+}
+return new RunningGrammar(in).statement();
   }
 
   private SqlNode create(SqlParserPos start, SqlCreateStreamingTable.IfExists written)
@@ -90,9 +91,13 @@ final class StreamingTableGrammar {
     in.expect("Write REFRESH STREAMING TABLE name.", "TABLE");
     SqlIdentifier name = in.tableName();
     Reload reload = Reload.parse(in);
-    in.skipAll("SYNC");
+    SqlRefreshStreamingTable.Mode mode =
+    Arrays.stream(SqlRefreshStreamingTable.Mode.values()).filter(each -> in.accept(each.name())).findFirst().orElse(SqlRefreshStreamingTable.Mode.SYNC);
+if (in.at("ASYNC") || in.at("CONTINUOUS")) {
+  throw in.unexpected("Give only one of SYNC, ASYNC and CONTINUOUS. To have a server keep a table running, give it SCHEDULE CONTINUOUS.");
+}
     in.refuse(List.of("WHERE"));
-    return new SqlRefreshStreamingTable(in.since(start), name, reload);
+    return new SqlRefreshStreamingTable(in.since(start), name, reload, mode);
   }
 
   private SqlNode drop(SqlParserPos start) throws ParseException {

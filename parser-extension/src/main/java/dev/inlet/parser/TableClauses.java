@@ -13,14 +13,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * What CREATE STREAMING TABLE says about the table between its name and its query.
  *
- * @param texts where these clauses stand in the statement's text, in their order
+ * @param texts where these clauses stand in the statement's text, in their order; but not the schedule, which is stored apart
  */
 public record TableClauses(
     List<TableElement> elements,
     SqlNodeList partitionedBy,
     @Nullable SqlNode comment,
     Map<String, String> properties,
-    List<TextRange> texts) {
+    @Nullable ScheduleClause schedule, List<TextRange> texts) {
 
   public <T extends TableElement> List<T> elements(Class<T> kind) {
     return elements.stream().filter(kind::isInstance).map(kind::cast).toList();
@@ -43,7 +43,10 @@ public record TableClauses(
       writer.keyword("COMMENT");
       comment.unparse(writer, 0, 0);
     }
-    if (!properties.isEmpty()) {
+    if (schedule != null) {
+  schedule.unparse(writer);
+}
+if (!properties.isEmpty()) {
       writer.keyword("TBLPROPERTIES");
       SqlWriter.Frame frame = writer.startList("(", ")");
       properties.forEach(

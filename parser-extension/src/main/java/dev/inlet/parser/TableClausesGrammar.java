@@ -48,20 +48,21 @@ final class TableClausesGrammar {
   private final Set<String> seen = new HashSet<>();
   private SqlNodeList partitionedBy = SqlNodeList.EMPTY;
   private @Nullable SqlNode comment;
+private @Nullable ScheduleClause schedule;
 
   TableClausesGrammar(Productions in) {
     this.in = in;
   }
 
   TableClauses result() {
-    return new TableClauses(elements, partitionedBy, comment, properties, texts);
+    return new TableClauses(elements, partitionedBy, comment, properties, schedule, texts);
   }
 
   /** Takes the column list or a clause, if one comes next. */
   boolean clause() throws ParseException {
     in.refuse(UNSUPPORTED_CLAUSES);
     SqlParserPos start = in.nextPosition();
-    if (texts.isEmpty() && in.accept("(")) {
+    if (texts.isEmpty() && schedule == null && in.accept("(")) {
       do {
         element();
       } while (in.accept(","));
@@ -73,7 +74,10 @@ final class TableClausesGrammar {
       comment = in.string();
     } else if (acceptOnce("TBLPROPERTIES")) {
       properties();
-    } else {
+} else if (acceptOnce("SCHEDULE")) {
+  schedule = ScheduleGrammar.parse(in);
+  return true;
+} else {
       return false;
     }
     texts.add(Positions.range(in.since(start)));

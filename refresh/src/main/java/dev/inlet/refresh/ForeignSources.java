@@ -1,5 +1,6 @@
 package dev.inlet.refresh;
 
+import java.util.function.Predicate;
 import dev.inlet.refresh.follow.FollowSource;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
@@ -94,9 +95,11 @@ final class ForeignSources {
     return "'" + source.identity() + "' is bounded and was loaded once; it is not read again.";
   }
 
-  Configuration jobSettings(boolean resuming) {
-    Configuration settings = new Configuration();
-    if (!isEmpty() || JobOperators.identities(sinks).values().stream().anyMatch(ForeignSources::assignsWatermarks)) {
+  Configuration jobSettings(boolean resuming, boolean continuous) {
+Configuration settings = new Configuration();
+// An endless source that is not wrapped gives its own watermarks only by the interval.
+boolean needsInterval = continuous && !endless.isEmpty();
+if (!needsInterval && (!isEmpty() || JobOperators.identities(sinks).values().stream().anyMatch(ForeignSources::assignsWatermarks))) {
       // With no interval, an assigner passes every advance on, and none is left behind at the stop.
       settings.set(PipelineOptions.AUTO_WATERMARK_INTERVAL, Duration.ZERO);
     }
@@ -127,10 +130,17 @@ final class ForeignSources {
           attached.setChainingStrategy(operator.getChainingStrategy());
           StreamNode node = graph.getStreamNode(operator.getId());
           node.setOperatorFactory(attached);
-          watch.add(board, node.getParallelism());
-        });
-    JobOperators.identities(sinks).values().stream()
-        .filter(operator -> assignsWatermarks(operator) && readsFiles(operator))
+          watch.add(board, node.getParallelism()); });
+holdWatermarks(graph, operator -> true);
+}
+
+/** Leaves the endless sources as they are. They never say that they have caught up, so nothing may wait for that. */
+void attachContinuous(StreamGraph graph) {
+  holdWatermarks(graph, operator -> endless.keySet().stream().map(ForeignSource::operator).noneMatch(operator.getTransitivePredecessors()::contains));
+}
+
+private void holdWatermarks(StreamGraph graph, Predicate<Transformation<?>> mayWait) {
+JobOperators.identities(sinks).values().stream().filter(operator -> assignsWatermarks(operator) && readsFiles(operator) && mayWait.test(operator))
         .map(operator -> graph.getStreamNode(operator.getId()))
         .forEach(node -> node.setOperatorFactory(new HeldWatermarks<>(node.getOperatorFactory())));
   }

@@ -1,5 +1,6 @@
 package dev.inlet.refresh;
 
+import dev.inlet.catalog.TableName;
 import static java.util.Objects.requireNonNull;
 
 import dev.inlet.catalog.Commits;
@@ -43,7 +44,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One bounded run of a streaming table's job. The caller holds the table's lease. */
+/** One run of a streaming table's job. The caller holds the table's lease. */
 public final class Refresh {
   private static final Logger LOG = LoggerFactory.getLogger(Refresh.class);
   private static final Duration POLL = Duration.ofMillis(20);
@@ -54,11 +55,14 @@ public final class Refresh {
   private final StreamingTable table;
   private final Cluster cluster;
   private final RefreshObserver observer;
-  private final Commits commits;
+  private final boolean continuous;
+private final Commits commits;
   private final Optional<Commits> quarantineCommits;
   private final SourceWatch watch = new SourceWatch();
 
-  public Refresh(StreamingTable table, Cluster cluster, RefreshObserver observer) {
+  /** A continuous run goes on past what its sources hold, until the observer cancels it. */
+public Refresh(StreamingTable table, Cluster cluster, RefreshObserver observer, boolean continuous) {
+this.continuous = continuous;
     this.table = table;
     this.cluster = cluster;
     this.observer = observer;
@@ -79,57 +83,50 @@ public final class Refresh {
     return settings;
   }
 
-  /** Loads what the sources hold now, under the expectations with these names. */
-  public RefreshOutcome run(PlannedJob planned, List<String> expectations) {
+  /** Loads the table under the expectations with these names. The observer gets the counts. */
+public void run(PlannedJob planned, List<String> expectations) {
     ForeignSources foreign = new ForeignSources(planned.sinks());
     // If only one of its two tables has made the last commit, resuming refuses.
     if (commitLog().lastCommitted() == Commits.END_OF_INPUT) {
       foreign.sayAllLoaded(observer::notice);
-      return RefreshOutcome.NOTHING;
+      return;
     }
     Optional<ResumePoint> resumePoint = ResumePoint.find(table);
     resumePoint.ifPresent(state -> foreign.checkResume(state, observer::notice));
-    long recordsBefore = commits.records();
-    long quarantinedBefore = quarantined();
+    
     JobOperators.assignIdentities(planned.sinks());
     Configuration settings = jobSettings(resumePoint);
-    settings.addAll(foreign.jobSettings(resumePoint.isPresent()));
+    settings.addAll(foreign.jobSettings(resumePoint.isPresent(), continuous));
     StreamGraph graph = planned.toGraph(settings);
     Path runFolder = table.newRunFolder();
     attachSources(planned.sinks(), graph, runFolder);
-    foreign.attach(graph, operator -> board(runFolder, operator), watch);
-    JobID id = graph.getJobID();
-    JobCounters.watch(id);
-    try {
-      runToEnd(planned.submit(graph), foreign);
-      Map<String, Long> violations = new LinkedHashMap<>();
-      expectations.forEach(
-          name ->
-              violations.put(name, JobCounters.sum(id, TableGate.VIOLATIONS + violations.size())));
-      return new RefreshOutcome(
-          // Compaction changes the record count of a table with a primary key.
-          table.layout().primaryKey().isEmpty()
-              ? commits.records() - recordsBefore
-              : JobCounters.sum(id, TableGate.ROWS_WRITTEN),
-          quarantined() - quarantinedBefore,
-          JobCounters.sum(id, BadMessages.SKIPPED),
-          JobCounters.sum(id, JobCounters.LATE),
-          violations);
-    } finally {
-      JobCounters.forget(id);
-    }
+    if (continuous) {
+  foreign.attachContinuous(graph);
+} else {
+  foreign.attach(graph, operator -> board(runFolder, operator), watch);
+}
+try (JobTally tally = new JobTally(table, graph.getJobID(), expectations)) {
+  observer.jobBegan(tally::soFar);
+  try {
+    runToEnd(planned.submit(graph), foreign, resumePoint.map(ResumePoint::checkpointId).orElse(0L));
+  } finally {
+    observer.jobEnded();
   }
+}
+}
 
-  private long quarantined() {
-    return quarantineCommits.map(Commits::records).orElse(0L);
-  }
-
-  private void runToEnd(JobClient job, ForeignSources foreign) {
+private void runToEnd(JobClient job, ForeignSources foreign, long resumedFrom) {
     CompletableFuture<?> ended = job.getJobExecutionResult();
     try {
       if (foreign.jobEnds()) {
         awaitEnd(ended);
-      } else {
+} else if (continuous) {
+  ContinuousRun run = new ContinuousRun(table, commitLog(), watch, observer, job.getJobID(), ended);
+  observer.notice(table.name() + " is running continuously.");
+  run.follow(resumedFrom);
+  run.settle(cluster);
+  stop(job, ended);
+} else {
         awaitSettled(job, ended, new ForeignCommit(table, foreign));
         stop(job, ended);
       }
@@ -181,7 +178,7 @@ public final class Refresh {
                     (key, source) ->
                         source.withStart(
                             ((QueueSource) operator.getSource())
-                                .noteFirstMessages(source.start(), true))));
+                                .noteFirstMessages(source.start(), !continuous))));
     if (!noted.equals(definition.sources())) {
       table.save(definition.withSources(noted), table.literalSecrets());
     }
@@ -194,7 +191,7 @@ public final class Refresh {
         .forEach(
             (identity, operator) -> {
               StatusBoard board = board(runFolder, operator);
-              TableRun run = new TableRun(table.id(), board, commitLog(), true);
+              TableRun run = new TableRun(table.id(), board, commitLog(), !continuous);
               String start = requireNonNull(stored.get(identity), identity).start();
               StreamNode node = graph.getStreamNode(operator.getId());
               SourceOperatorFactory<RowData> attached =
@@ -229,13 +226,12 @@ public final class Refresh {
   }
 
   private void checkNotCancelled() {
-    if (observer.isCancelled()) {
-      throw new InletException(
-          ErrorCode.CANCELLED,
-          "The refresh of " + table.name() + " was cancelled.",
-          "What it committed stays, and the next refresh goes on from there.");
-    }
-  }
+    if (observer.isCancelled()) { throw cancelled(table.name()); } }
+
+/** Returns the error with which a bounded refresh ends when it is cut short. */
+public static InletException cancelled(TableName table) {
+  return new InletException(ErrorCode.CANCELLED, "The refresh of " + table + " was cancelled.", "What it committed stays, and the next refresh goes on from there.");
+}
 
   private static boolean needsAnother(@Nullable CompletableFuture<Long> checkpointedAt) {
     return checkpointedAt == null

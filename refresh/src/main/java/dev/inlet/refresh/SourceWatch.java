@@ -1,5 +1,6 @@
 package dev.inlet.refresh;
 
+import java.util.HashMap;
 import dev.inlet.sources.ReaderStatus;
 import dev.inlet.sources.StatusBoard;
 import java.util.Collection;
@@ -33,7 +34,18 @@ final class SourceWatch {
         messages(),
         all.stream().mapToLong(ReaderStatus::remaining).sum(),
         all.stream().anyMatch(ReaderStatus::remainingIsLowerBound));
-  }
+Map<String, String> positions = new HashMap<>();
+// A part of them would make the other partitions look unread.
+if (acknowledged() > 0) {
+  all.forEach(status -> positions.putAll(status.positions()));
+}
+observer.sourcesSeen(all.stream().map(ReaderStatus::stall).filter(cause -> !cause.isEmpty()).findFirst(), positions);
+}
+
+/** Returns the last checkpoint that every reader has acknowledged. */
+long acknowledged() {
+  return statuses.values().stream().mapToLong(ReaderStatus::acknowledged).min().orElse(Long.MAX_VALUE);
+}
 
   long messages() {
     return statuses.values().stream().mapToLong(ReaderStatus::messages).sum();

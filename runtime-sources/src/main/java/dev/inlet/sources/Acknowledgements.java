@@ -21,7 +21,8 @@ public final class Acknowledgements<T> {
   private final @Nullable TableRun run;
   private final NavigableMap<Long, Covered<T>> pending = new ConcurrentSkipListMap<>();
   private volatile long completed;
-  private volatile boolean settled;
+  private volatile long acknowledged;
+private volatile boolean settled;
 
   public Acknowledgements(@Nullable TableRun run) {
     this.run = run;
@@ -47,11 +48,15 @@ public final class Acknowledgements<T> {
     if (!covered.isEmpty()) {
       queue.accept(covered.stream().map(Covered::what).toList());
       due.clear();
+acknowledged = safe;
       settled = covered.get(covered.size() - 1).caughtUp();
     }
   }
 
-  /** Whether a checkpoint that was taken after catching up has been acknowledged. */
+  /** Returns the last checkpoint that has been acknowledged, or 0. */
+public long acknowledged() { return acknowledged; }
+
+/** Whether a checkpoint that was taken after catching up has been acknowledged. */
   public boolean settled() {
     return settled;
   }

@@ -1,5 +1,7 @@
 package dev.inlet.sources;
 
+import java.util.Map;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import org.apache.flink.table.factories.DynamicTableSourceFactory;
 
@@ -7,4 +9,9 @@ import org.apache.flink.table.factories.DynamicTableSourceFactory;
 public interface QueueFactory extends DynamicTableSourceFactory {
   /** Removes what a table keeps at the queue, saying so if it can't. */
   void release(SourceOptions options, String tableId, Consumer<String> notices);
+
+/** Connects, and estimates the messages still to load by a table whose readers last reported these positions. Returns nothing if that can't be told. */
+default OptionalLong backlog(SourceOptions options, Map<String, String> positions) {
+  return OptionalLong.empty();
+}
 }

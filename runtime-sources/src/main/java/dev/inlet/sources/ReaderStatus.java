@@ -1,5 +1,6 @@
 package dev.inlet.sources;
 
+import java.util.Map;
 import java.util.List;
 
 /**
@@ -11,13 +12,15 @@ import java.util.List;
  * @param caughtUp whether it has emitted all that the run is to load
  * @param settled whether all of that is also committed and acknowledged
  * @param notices what the user should hear
+ * @param stall why it can't read at present, or empty
+ * @param acknowledged the last checkpoint that it has acknowledged to its queue
+ * @param positions how far that checkpoint had read, for {@link QueueFactory#backlog}
  */
-public record ReaderStatus(
-    long messages,
-    long remaining,
-    boolean remainingIsLowerBound,
-    boolean caughtUp,
-    boolean settled,
-    List<String> notices) {
+public record ReaderStatus(long messages, long remaining, boolean remainingIsLowerBound, boolean caughtUp, boolean settled, List<String> notices,
+  String stall, long acknowledged, Map<String, String> positions) {
+  /** Creates the status of a reader that never stalls, and for which a stop need not wait. */
+  public ReaderStatus(long messages, long remaining, boolean remainingIsLowerBound, boolean caughtUp, boolean settled, List<String> notices) {
+    this(messages, remaining, remainingIsLowerBound, caughtUp, settled, notices, "", Long.MAX_VALUE, Map.of());
+  }
   public static final ReaderStatus STARTING = new ReaderStatus(0, 0, true, false, false, List.of());
 }

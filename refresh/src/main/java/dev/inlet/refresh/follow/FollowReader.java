@@ -1,5 +1,6 @@
 package dev.inlet.refresh.follow;
 
+import java.util.Map;
 import dev.inlet.sources.Acknowledgements;
 import dev.inlet.sources.AssignmentComplete;
 import java.util.concurrent.atomic.AtomicLong;
@@ -72,7 +73,7 @@ final class FollowReader implements SourceReader<RowData, Cursor> {
             !done,
             done,
             done && acknowledgements.settled(),
-            reporter.notices()));
+            reporter.notices(), "", acknowledgements.acknowledged(), Map.of()));
   }
 
   private void hold(Cursor committed) {

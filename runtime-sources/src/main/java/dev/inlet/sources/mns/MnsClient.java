@@ -103,7 +103,16 @@ final class MnsClient implements AutoCloseable {
             refuseUnless(reply, NO_MESSAGE, BAD_HANDLE) ? receipt(reply.root()) : Receipt.NONE);
   }
 
-  /** Returns how many messages are received but not deleted, or 0 if these keys may not ask. */
+  /** Returns how many messages are visible, or received but not deleted. */
+long undeletedMessages() {
+  return call(HttpMethod.GET, queue, null, timeout,
+      reply -> {
+        refuseUnless(reply);
+        return Long.parseLong(Reply.text(reply.root(), "ActiveMessages")) + Long.parseLong(Reply.text(reply.root(), "InactiveMessages"));
+      });
+}
+
+/** Returns how many messages are received but not deleted, or 0 if these keys may not ask. */
   long invisibleMessages() {
     long giveUpAt = System.nanoTime() + Duration.ofSeconds(3).toNanos();
     for (Backoff backoff = new Backoff(); ; backoff.pause()) {

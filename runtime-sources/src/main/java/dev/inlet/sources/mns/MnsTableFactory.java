@@ -1,5 +1,7 @@
 package dev.inlet.sources.mns;
 
+import java.util.Map;
+import java.util.OptionalLong;
 import dev.inlet.sources.QueueFactory;
 import dev.inlet.sources.SourceOptions;
 import dev.inlet.sources.payload.Formats;
@@ -42,7 +44,13 @@ public final class MnsTableFactory implements QueueFactory {
   }
 
   @Override
-  public void release(SourceOptions options, String tableId, Consumer<String> notices) {
+public OptionalLong backlog(SourceOptions options, Map<String, String> positions) {
+  try (MnsClient client = new MnsClient(new MnsSettings(options))) {
+    return OptionalLong.of(client.undeletedMessages());
+  }
+}
+
+@Override public void release(SourceOptions options, String tableId, Consumer<String> notices) {
     // A table keeps nothing at its queue.
   }
 }

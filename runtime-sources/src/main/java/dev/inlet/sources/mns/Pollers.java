@@ -24,7 +24,9 @@ final class Pollers {
   /** Polls that come back empty at once, with no wait time or too many pollers, must not spin. */
   private static final long SHORTEST_EMPTY_POLL_MILLIS = 100;
 
-  private final MnsPlan plan;
+  private static final Duration STALL = Duration.ofSeconds(3);
+
+private final MnsPlan plan;
   private final MnsClient client;
   private final Ledger ledger;
   private final MnsMetrics metrics;
@@ -43,6 +45,8 @@ final class Pollers {
   private final AtomicInteger running;
   private final ExecutorService threads;
   private volatile boolean stopping;
+private volatile String trouble = "";
+private volatile long answeredAt = System.nanoTime();
 
   Pollers(
       MnsPlan plan,
@@ -96,7 +100,12 @@ final class Pollers {
         && inbox.isEmpty();
   }
 
-  /** Ends the polling, and waits a moment, so that what is on its way can still be released. */
+  /** Returns why polls have been failing for a while, or an empty text. */
+String stall() {
+  return !isDone() && System.nanoTime() - answeredAt > STALL.toNanos() ? trouble : "";
+}
+
+/** Ends the polling, and waits a moment, so that what is on its way can still be released. */
   void stop() {
     stopping = true;
     ExecutorUtils.gracefulShutdown(1500, TimeUnit.MILLISECONDS, threads);
@@ -126,8 +135,10 @@ final class Pollers {
     for (Backoff backoff = new Backoff(); !isDone(); backoff.pause()) {
       try {
         poll();
-        return;
-      } catch (InletException e) {
+trouble = "";
+answeredAt = System.nanoTime();
+return; } catch (InletException e) {
+trouble = e.problem();
         if (!MnsClient.mayPass(e) || System.nanoTime() - giveUpAt > 0) {
           throw e;
         }

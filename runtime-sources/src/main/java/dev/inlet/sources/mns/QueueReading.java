@@ -1,5 +1,6 @@
 package dev.inlet.sources.mns;
 
+import java.util.Map;
 import dev.inlet.errors.Causes;
 import dev.inlet.errors.InletException;
 import dev.inlet.sources.Acknowledgements;
@@ -157,7 +158,7 @@ final class QueueReading implements AutoCloseable {
     // Read first: the counts and notices must be final when these are true.
     boolean done = settled;
     boolean caughtUp = drained;
-    return new ReaderStatus(messages.get(), 0, !caughtUp, caughtUp, done, reporter.notices());
+    return new ReaderStatus(messages.get(), 0, !caughtUp, caughtUp, done, reporter.notices(), pollers.stall(), acknowledgements.acknowledged(), Map.of());
   }
 
   private void keepHouse() {

@@ -1,5 +1,6 @@
 package dev.inlet.sources.pulsar;
 
+import java.util.Optional;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import dev.inlet.sources.Availability;
@@ -26,7 +27,10 @@ final class PartitionFeed {
   private static final long END_CHECK_NANOS = Duration.ofSeconds(1).toNanos();
   private static final long RETRY_NANOS = Duration.ofMillis(500).toNanos();
 
-  /** Comes through the queue when positions up to now mean nothing any more. */
+  /** Longer than a broker takes to hand a topic to another. */
+private static final Duration STALL = Duration.ofSeconds(5);
+
+/** Comes through the queue when positions up to now mean nothing any more. */
   static final Entry START_OVER = new Entry(Position.BEGINNING, new MessageMetadata(), new byte[0]);
 
   /** Comes through the queue when a loss was accepted, so that it is not reported again. */
@@ -62,7 +66,8 @@ final class PartitionFeed {
   private boolean expectingAnchor;
   private boolean wasBehind;
   private boolean closed;
-  private long nextConnectAt = System.nanoTime();
+  private long inTouchAt = System.nanoTime();
+private long nextConnectAt = System.nanoTime();
   private long nextEndCheckAt = System.nanoTime();
 
   /** With a {@code fixedEnd}, delivers nothing after it. */
@@ -130,7 +135,17 @@ final class PartitionFeed {
         && (end.isAfter(received.position()) || (!anchorQueued && end.equals(received.position())));
   }
 
-  /** Connects if need be, and watches for messages that exist but do not come. */
+  /** Says why the feed is not moving, if it should be. */
+synchronized Optional<String> stall() {
+  if (closed || (bounded && !isMissingEntries())) {
+    return Optional.empty();
+  } else if (System.nanoTime() - inTouchAt > STALL.toNanos()) {
+    return Optional.of(("There is no connection to the broker of " + partition + ". " + deadline.trouble()).strip());
+  }
+  return deadline.hasWaited(STALL) ? Optional.of("The broker is not sending the next message of " + partition + ".") : Optional.empty();
+}
+
+/** Connects if need be, and watches for messages that exist but do not come. */
   synchronized void maintain() {
     long now = System.nanoTime();
     if (closed || (bounded && !isMissingEntries())) {
@@ -140,7 +155,8 @@ final class PartitionFeed {
     if (consumer != null && subscribed && !consumer.isAlive()) {
       disconnect();
     }
-    if (consumer == null && now - nextConnectAt >= 0) {
+    if (subscribed) { inTouchAt = now; }
+if (consumer == null && now - nextConnectAt >= 0) {
       connect();
     }
     if (consumer != null && subscribed && now - nextEndCheckAt >= 0) {
@@ -205,6 +221,7 @@ final class PartitionFeed {
         lose("the topic no longer exists");
       }
       everSubscribed = false;
+inTouchAt = System.nanoTime();
       end = Position.BEGINNING;
     } else {
       shared.availability().fail(error);

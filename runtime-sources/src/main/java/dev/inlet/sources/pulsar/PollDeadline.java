@@ -30,7 +30,11 @@ final class PollDeadline {
     trouble = newTrouble;
   }
 
-  void throwIfPassed(boolean brokerHasAnswered) {
+  String trouble() { return trouble; }
+
+boolean hasWaited(Duration time) { return System.nanoTime() - waitingSince > time.toNanos(); }
+
+void throwIfPassed(boolean brokerHasAnswered) {
     Duration limit = brokerHasAnswered ? timeout : Collections.max(List.of(timeout, FIRST_ANSWER));
     if (System.nanoTime() - waitingSince > limit.toNanos()) {
       throw new InletException(

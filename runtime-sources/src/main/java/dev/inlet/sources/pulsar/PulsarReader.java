@@ -56,6 +56,7 @@ final class PulsarReader implements SourceReader<RowData, PartitionSplit> {
   private int nextPartition;
   private boolean assigned;
   private volatile boolean caughtUp;
+private volatile Map<String, String> committedPositions = Map.of();
 
   PulsarReader(PulsarPlan plan, SourceReaderContext context) {
     this.plan = plan;
@@ -110,8 +111,9 @@ final class PulsarReader implements SourceReader<RowData, PartitionSplit> {
             remaining(),
             !partitions.stream().allMatch(PartitionReader::inLastLedger),
             done,
-            done && acknowledgements.settled(),
-            reporter.notices()));
+            done && acknowledgements.settled(), reporter.notices(),
+partitions.stream().flatMap(partition -> partition.feed().stall().stream()).findFirst().orElse(""),
+acknowledgements.acknowledged(), committedPositions));
   }
 
   private long remaining() {
@@ -119,6 +121,7 @@ final class PulsarReader implements SourceReader<RowData, PartitionSplit> {
   }
 
   private void acknowledge(@Nullable BacklogHold hold, List<List<PartitionSplit>> covered) {
+committedPositions = BacklogEstimate.positionsOf(covered.get(covered.size() - 1));
     try {
       if (hold != null) {
         hold.holdFrom(covered.get(covered.size() - 1));

@@ -1,5 +1,7 @@
 package dev.inlet.sources.pulsar;
 
+import java.util.Map;
+import java.util.OptionalLong;
 import dev.inlet.errors.InletException;
 import dev.inlet.sources.InvalidOptionException;
 import dev.inlet.sources.QueueFactory;
@@ -40,7 +42,11 @@ public final class PulsarTableFactory implements QueueFactory {
   }
 
   @Override
-  public void release(SourceOptions options, String tableId, Consumer<String> notices) {
+public OptionalLong backlog(SourceOptions options, Map<String, String> positions) {
+  return BacklogEstimate.of(options, positions);
+}
+
+@Override public void release(SourceOptions options, String tableId, Consumer<String> notices) {
     Optional<String> subscription = BacklogHold.nameFor(options, tableId);
     if (subscription.isEmpty() || options.has(PulsarOptions.PREDEFINED_SUBSCRIPTION)) {
       return;

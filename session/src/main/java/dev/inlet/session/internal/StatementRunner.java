@@ -1,5 +1,9 @@
 package dev.inlet.session.internal;
 
+import dev.inlet.parser.SqlAlterSchedule;
+import dev.inlet.parser.SqlDescribeHistory;
+import dev.inlet.parser.SqlShowStreamingTables;
+import dev.inlet.parser.SqlStopStreamingTable;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import dev.inlet.functions.QueryShape;
@@ -64,7 +68,15 @@ public final class StatementRunner {
       tables.refresh(refresh, workspace, execution);
     } else if (statement instanceof SqlDropStreamingTable drop) {
       tables.drop(drop, workspace, execution);
-    } else if (statement instanceof SqlShowCreateTable show) {
+    } else if (statement instanceof SqlAlterSchedule alter) {
+  tables.alter(alter, workspace, execution);
+} else if (statement instanceof SqlStopStreamingTable stop) {
+  tables.stop(stop, workspace, execution);
+} else if (statement instanceof SqlShowStreamingTables show) {
+  return tables.show(show, workspace);
+} else if (statement instanceof SqlDescribeHistory describe) {
+  return tables.history(describe, workspace);
+} else if (statement instanceof SqlShowCreateTable show) {
       return tables
           .showCreate(show.getTableName(), workspace)
           .orElseGet(() -> runFlinkStatement(sql, statement, execution));

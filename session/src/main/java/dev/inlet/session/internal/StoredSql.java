@@ -1,5 +1,6 @@
 package dev.inlet.session.internal;
 
+import dev.inlet.catalog.Schedule;
 import dev.inlet.catalog.TableDefinition;
 import dev.inlet.catalog.TableName;
 import dev.inlet.parser.SecretLiteral;
@@ -11,12 +12,13 @@ final class StoredSql {
   private StoredSql() {}
 
   /** Returns the statement that defines a table, which may be run again as it is. */
-  static String statement(TableName name, TableDefinition.Text text) {
+  static String statement(TableName name, TableDefinition.Text text, Schedule schedule) {
+String clauses = (text.clauses() + (schedule.equals(Schedule.NONE) ? "" : "\nSCHEDULE " + schedule.words())).strip();
     return "CREATE OR REFRESH STREAMING TABLE "
         + EncodingUtils.escapeIdentifier(name.database())
         + "."
         + EncodingUtils.escapeIdentifier(name.table())
-        + (text.clauses().isEmpty() ? " " : "\n" + text.clauses() + "\n")
+        + (clauses.isEmpty() ? " " : "\n" + clauses + "\n")
         + "AS\n"
         + text.query();
   }

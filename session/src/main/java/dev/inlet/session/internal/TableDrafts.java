@@ -1,5 +1,6 @@
 package dev.inlet.session.internal;
 
+import dev.inlet.catalog.Schedule;
 import static java.util.stream.Collectors.joining;
 
 import dev.inlet.catalog.StoredSource;
@@ -39,7 +40,7 @@ final class TableDrafts {
     LiteralSecrets.restore(table.literalSecrets());
     List<String> goneJars =
         new Jars(workspace.resources).restore(definition.text().jars(), execution);
-    String sql = StoredSql.statement(table.name(), definition.text());
+    String sql = StoredSql.statement(table.name(), definition.text(), Schedule.NONE);
     try {
       return new TableDraft(
           workspace,

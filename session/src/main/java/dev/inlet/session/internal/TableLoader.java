@@ -1,5 +1,8 @@
 package dev.inlet.session.internal;
 
+import dev.inlet.catalog.Controls;
+import dev.inlet.catalog.Orders;
+import dev.inlet.refresh.RunRecorder;
 import dev.inlet.catalog.Commits;
 import dev.inlet.catalog.LayoutChange;
 import dev.inlet.catalog.StoredSource;
@@ -24,6 +27,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings one streaming table in line with a draft, and loads it. The caller holds its lease. */
 final class TableLoader {
+/** How to load: who keeps the record, whether without end, and what to do once the draft is the definition. */
+record Run(RunRecorder recorder, boolean continuous, Runnable onAdopted) {
+  Run bounded() { return new Run(recorder, false, onAdopted); }
+}
   private final Warehouse warehouse;
   private final Cluster cluster;
   private final TableDrafts drafts;
@@ -43,15 +50,15 @@ final class TableLoader {
     return define(UUID.randomUUID().toString(), draft, plan, plan.sources().pin(Map.of()));
   }
 
-  void create(TableName name, TableDraft draft, TableDefinition definition) {
+  void create(TableName name, TableDraft draft, TableDefinition definition, Run run) {
     StreamingTable table =
         warehouse.create(name, draft.layout(), definition, literalsIn(definition));
     execution.notice("Created " + name + ".");
-    load(table, draft);
-  }
+    load(table, draft, run);
+execution.notice(OutcomeWords.of(table, run.recorder().total())); }
 
   /** Refreshes a table under a new statement or, with none, under its stored definition. */
-  void refresh(StreamingTable table, @Nullable SqlCreateStreamingTable statement, Reload reload) {
+  void refresh(StreamingTable table, @Nullable SqlCreateStreamingTable statement, Reload reload, Run run) {
     Optional<StreamingTable> unfinished = warehouse.successorOf(table);
     StreamingTable current = unfinished.orElse(table);
     // SHOW CREATE TABLE gives references to these, and its text must run again.
@@ -62,14 +69,22 @@ final class TableLoader {
             : drafts.written(statement, current.definition().sources());
     if (reload != Reload.INCREMENTAL) {
       current = beginFull(table, unfinished, draft, reload == Reload.FULL_FORCE);
+new Controls(warehouse).of(table.name()).change(Orders::fullRefreshBegun);
     } else if (unfinished.isPresent()) {
       execution.notice("Going on with the unfinished full refresh of " + table.name() + ".");
     }
-    load(current, draft);
-    if (!current.id().equals(table.id())) {
-      TableSources.release(table, execution::notice);
-      warehouse.replace(table, current);
-    }
+    if (current.id().equals(table.id())) {
+  load(current, draft, run);
+} else {
+  load(current, draft, run.bounded());
+  TableSources.release(table, execution::notice);
+  warehouse.replace(table, current);
+  current = warehouse.streamingTable(table.name()).orElseThrow();
+  if (run.continuous()) {
+    load(current, drafts.stored(current), run);
+  }
+}
+execution.notice(OutcomeWords.of(current, run.recorder().total()));
   }
 
   private StreamingTable beginFull(
@@ -100,14 +115,12 @@ final class TableLoader {
     warehouse.discardSuccessor(successor);
   }
 
-  private void load(StreamingTable table, TableDraft first) {
+  private void load(StreamingTable table, TableDraft first, Run run) {
     for (TableDraft draft = first; ; draft = drafts.stored(table)) {
       PlannedJob job = adopt(table, draft);
-      try {
-        RefreshOutcome outcome =
-            new Refresh(table, cluster, execution.observing(table.name()))
-                .run(job, draft.expectationNames());
-        execution.notice(OutcomeWords.of(table, outcome));
+      run.onAdopted().run();
+try {
+new Refresh(table, cluster, run.recorder(), run.continuous()).run(job, draft.expectationNames());
         return;
       } catch (RuntimeException e) {
         InletException error = execution.explain(e);

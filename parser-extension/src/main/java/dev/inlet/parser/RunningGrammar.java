@@ -1,0 +1,55 @@
+package dev.inlet.parser;
+
+import org.jspecify.annotations.Nullable;
+import org.apache.flink.sql.parser.impl.ParseException;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
+/** The statements that schedule, stop and watch streaming tables. */
+final class RunningGrammar {
+  private static final String ALTER_FORM =
+      "ALTER STREAMING TABLE takes ADD SCHEDULE, ALTER SCHEDULE or DROP SCHEDULE. Change anything else with CREATE OR REFRESH.";
+
+  private final Productions in;
+
+  RunningGrammar(Productions in) {
+    this.in = in;
+  }
+
+  /** Parses a statement of this grammar, or returns null and takes nothing. */
+  @Nullable SqlNode statement() throws ParseException {
+    SqlParserPos start = in.nextPosition();
+    if (in.accept("ALTER", "STREAMING")) {
+      in.expect(ALTER_FORM, "TABLE");
+      return alter(start, in.tableName());
+    } else if (in.accept("STOP", "STREAMING")) {
+      in.expect("Write STOP STREAMING TABLE name.", "TABLE");
+      SqlIdentifier name = in.tableName();
+      return new SqlStopStreamingTable(in.since(start), name);
+    } else if (in.accept("SHOW", "STREAMING")) {
+      in.expect("Write SHOW STREAMING TABLES [IN database].", "TABLES");
+      SqlIdentifier database = in.accept("IN") || in.accept("FROM") ? in.tableName() : null;
+      return new SqlShowStreamingTables(in.since(start), database);
+    } else if (acceptHistory("DESCRIBE") || acceptHistory("DESC")) {
+      SqlIdentifier name = in.tableName();
+      return new SqlDescribeHistory(in.since(start), name);
+    }
+    return null;
+  }
+
+  /** A table or a database may itself be named history. */
+  private boolean acceptHistory(String verb) {
+    return in.at(verb, "HISTORY") && !in.at(verb, "HISTORY", ".") && !in.endsAfter(2) && in.accept(verb, "HISTORY");
+  }
+
+  private SqlNode alter(SqlParserPos start, SqlIdentifier name) {
+    for (SqlAlterSchedule.Action action : SqlAlterSchedule.Action.values()) {
+      if (in.accept(action.name(), "SCHEDULE")) {
+        ScheduleClause schedule = action == SqlAlterSchedule.Action.DROP ? null : ScheduleGrammar.parse(in);
+        return new SqlAlterSchedule(in.since(start), name, action, schedule);
+      }
+    }
+    String clause = in.nextKeywords();
+    throw clause.isEmpty() ? in.unexpected(ALTER_FORM) : in.unsupported(clause, ALTER_FORM);
+  }
+}

@@ -1,0 +1,89 @@
+package dev.inlet.refresh;
+
+import java.util.Arrays;
+import java.util.function.BooleanSupplier;
+import dev.inlet.catalog.Commits;
+import java.util.concurrent.CompletableFuture;
+import java.time.Duration;
+import org.apache.flink.api.common.JobID;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.stream.Stream;
+import dev.inlet.catalog.StreamingTable;
+import dev.inlet.sources.TableRun;
+import java.io.File;
+import org.apache.flink.util.FileUtils;
+
+/** Looks after a job that runs until it is told to stop. */
+final class ContinuousRun {
+  private static final Logger LOG = LoggerFactory.getLogger(ContinuousRun.class);
+  private static final Duration POLL = Duration.ofMillis(50);
+  private static final Duration TIDYING_INTERVAL = Duration.ofSeconds(1);
+  private static final Duration COMMIT_PATIENCE = Duration.ofMinutes(1);
+
+  /** A queue that is out of reach must not hold up the stop. The next run acknowledges instead. */
+  private static final Duration ACKNOWLEDGEMENT_PATIENCE = Duration.ofSeconds(5);
+
+  private final StreamingTable table;
+  private final TableRun.CommitLog commits;
+  private final SourceWatch watch;
+  private final RefreshObserver observer;
+  private final JobID job;
+  private final CompletableFuture<?> ended;
+
+  ContinuousRun(StreamingTable table, TableRun.CommitLog commits, SourceWatch watch, RefreshObserver observer, JobID job, CompletableFuture<?> ended) {
+    this.table = table;
+    this.commits = commits;
+    this.watch = watch;
+    this.observer = observer;
+    this.job = job;
+    this.ended = ended;
+  }
+
+  /** Returns when the run is to stop. {@code resumedFrom} is the checkpoint it began with, or 0. */
+  void follow(long resumedFrom) {
+    long confirmed = resumedFrom;
+    while (!await(observer::isCancelled, TIDYING_INTERVAL)) {
+      long committed = commits.lastCommitted();
+      if (committed > confirmed && committed != Commits.END_OF_INPUT) {
+        confirmed = committed;
+        table.confirmCheckpoint(committed);
+        discardEarlierRuns();
+      }
+    }
+  }
+
+  /** Has what was read so far committed and acknowledged. */
+  void settle(Cluster cluster) {
+    long giveUpAt = System.nanoTime() + COMMIT_PATIENCE.toNanos();
+    // It is refused until all the job's tasks are running.
+    for (boolean taken = false; !taken && !ended.isDone() && System.nanoTime() - giveUpAt < 0; ) {
+      CompletableFuture<?> checkpoint = cluster.checkpoint(job);
+      taken = await(checkpoint::isDone, COMMIT_PATIENCE) && !checkpoint.isCompletedExceptionally();
+      Jobs.await(ended, POLL);
+    }
+    long last = ResumePoint.newest(table).map(ResumePoint::checkpointId).orElse(0L);
+    if (!await(() -> commits.lastCommitted() >= last, COMMIT_PATIENCE)
+        || !await(() -> watch.acknowledged() >= last, ACKNOWLEDGEMENT_PATIENCE)) {
+      LOG.warn("{} stops before checkpoint {} is acknowledged", table.name(), last);
+    }
+  }
+
+  /** Returns whether the condition came true, or the job finished, in time. Throws if it failed. */
+  private boolean await(BooleanSupplier condition, Duration patience) {
+    long giveUpAt = System.nanoTime() + patience.toNanos();
+    while (!condition.getAsBoolean() && !Jobs.await(ended, POLL)) {
+      watch.update(observer);
+      if (System.nanoTime() - giveUpAt > 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** A checkpoint of this job needs none of theirs, and Flink removes the job's own older ones. */
+  private void discardEarlierRuns() {
+    File[] earlier = table.stateFolder().toFile().listFiles(file -> file.isDirectory() && !file.getName().equals(job.toString()));
+    Stream.ofNullable(earlier).flatMap(Arrays::stream).forEach(FileUtils::deleteDirectoryQuietly);
+  }
+}

@@ -1,0 +1,165 @@
+package dev.inlet.refresh;
+
+import java.time.Duration;
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.inlet.catalog.Presence;
+import dev.inlet.catalog.RunCounts;
+import dev.inlet.catalog.RunLog;
+import dev.inlet.catalog.RunRecord;
+import dev.inlet.sources.Secrets;
+import java.util.function.Supplier;
+import dev.inlet.catalog.TableControl;
+import dev.inlet.catalog.TableName;
+/**
+ * Keeps one refresh's entry in the table's history, over all the jobs that it takes, and passes a
+ * STOP on to them. The caller holds the table's lease.
+ */
+public final class RunRecorder implements RefreshObserver, AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(RunRecorder.class);
+  private static final long WRITE_NANOS = Duration.ofSeconds(1).toNanos();
+  private static final long STOP_CHECK_NANOS = Duration.ofMillis(100).toNanos();
+
+  private final TableName table;
+private final TableControl control;
+  private final RunLog log;
+  private final RefreshObserver user;
+  private final long stopsSeen;
+  private final Presence presence;
+  private RunRecord run;
+  private RunCounts earlierJobs = RunCounts.NONE;
+  private Supplier<RefreshOutcome> currentJob = () -> RefreshOutcome.NOTHING;
+  private Map<String, String> positions = Map.of();
+  private Map<String, String> storedPositions = Map.of();
+  private @Nullable String stall;
+  private long shownMessages = -1;
+  private long nextWriteAt = System.nanoTime() + WRITE_NANOS;
+  private long nextStopCheckAt = System.nanoTime();
+  private boolean stopped;
+
+  /** Records the start of {@code run}, which any STOP after the first {@code stopsSeen} ends. */
+  public RunRecorder(TableName table, TableControl control, RunRecord run, long stopsSeen, RefreshObserver user) {
+this.table = table;
+    this.control = control;
+    this.run = run;
+    this.stopsSeen = stopsSeen;
+    this.user = user;
+    log = control.runs();
+    presence = log.begin(run);
+  }
+
+  @Override
+  public void notice(String text) {
+    user.notice(text);
+  }
+
+  @Override
+  public void progress(long messages, long remaining, boolean remainingIsLowerBound) {
+    if (!run.continuous() || messages != shownMessages) {
+      shownMessages = messages;
+      user.progress(messages, remaining, remainingIsLowerBound);
+    }
+  }
+
+  @Override
+  public boolean isCancelled() {
+    if (!stopped && System.nanoTime() - nextStopCheckAt >= 0) {
+      nextStopCheckAt = System.nanoTime() + STOP_CHECK_NANOS;
+      stopped = control.orders().stops() != stopsSeen;
+    }
+    return stopped || user.isCancelled();
+  }
+
+  @Override
+  public void jobBegan(Supplier<RefreshOutcome> soFar) {
+    currentJob = soFar;
+  }
+
+  @Override
+  public void jobEnded() {
+    bestEffort(() -> earlierJobs = counts());
+    currentJob = () -> RefreshOutcome.NOTHING;
+  }
+
+  @Override
+  public void sourcesSeen(Optional<String> stallCause, Map<String, String> committedPositions) {
+    if (stallCause.isPresent() != (stall != null)) {
+      user.notice(stallCause.map(cause -> table + " is stalled: " + cause).orElse(table + " is no longer stalled."));
+    }
+    stall = stallCause.map(Secrets::scrub).orElse(null);
+    positions = committedPositions.isEmpty() ? positions : committedPositions;
+    if (System.nanoTime() - nextWriteAt >= 0) {
+      nextWriteAt = System.nanoTime() + WRITE_NANOS;
+      bestEffort(this::storePositions);
+      bestEffort(this::storeProgress);
+    }
+  }
+
+  /** Returns what all the run's jobs have done. */
+  public RefreshOutcome total() {
+    RunCounts all = counts();
+    return new RefreshOutcome(all.rows(), all.quarantined(), all.skipped(), all.late(), all.violations());
+  }
+
+  public void succeeded() {
+    end(run.continuous() && isCancelled() ? RunRecord.Outcome.STOPPED : RunRecord.Outcome.SUCCEEDED, null);
+  }
+
+  /** Records an error, from which the caller has removed any secret. */
+  public void failed(InletException error) {
+    if (error.code() == ErrorCode.CANCELLED) {
+      end(RunRecord.Outcome.CANCELLED, null);
+    } else {
+      end(RunRecord.Outcome.FAILED, "[" + error.code() + "] " + error.problem());
+    }
+  }
+
+  /** Leaves no record, since the statement was refused with the table untouched. */
+  public void refused() {
+    bestEffort(log::withdraw);
+  }
+
+  private void end(RunRecord.Outcome outcome, @Nullable String error) {
+    bestEffort(this::storePositions);
+    bestEffort(() -> log.end(run.soFar(earlierJobs, null).ended(outcome, error)));
+  }
+
+  private RunCounts counts() {
+    RefreshOutcome job = currentJob.get();
+    return earlierJobs.plus(new RunCounts(job.rows(), job.quarantined(), job.skipped(), job.late(), job.violations()));
+  }
+
+  private void storeProgress() {
+    RunRecord now = run.soFar(counts(), stall);
+    if (!now.equals(run)) {
+      log.update(now);
+      run = now;
+    }
+  }
+
+  private void storePositions() {
+    if (!positions.equals(storedPositions)) {
+      log.notePositions(positions);
+      storedPositions = positions;
+    }
+  }
+
+  /** Trouble with the history must neither end a load nor hide the error that did. */
+  private static void bestEffort(Runnable step) {
+    try {
+      step.run();
+    } catch (RuntimeException e) {
+      LOG.warn("Could not bring a refresh's history up to date", e);
+    }
+  }
+
+  @Override
+  public void close() {
+    presence.close();
+  }
+}

@@ -1,0 +1,76 @@
+package dev.inlet.refresh;
+
+import dev.inlet.errors.Causes;
+import java.util.concurrent.ConcurrentHashMap;
+import dev.inlet.catalog.Controls;
+import java.time.Duration;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.apache.flink.table.factories.FactoryUtil;
+import java.util.List;
+import dev.inlet.sources.LiteralSecrets;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import dev.inlet.sources.QueueFactory;
+import dev.inlet.sources.Secrets;
+import dev.inlet.sources.SourceOptions;
+import dev.inlet.catalog.StoredSource;
+import dev.inlet.catalog.StreamingTable;
+import dev.inlet.catalog.TableDefinition;
+import dev.inlet.catalog.TableName;
+import java.util.concurrent.TimeUnit;
+import org.apache.flink.util.concurrent.ExecutorThreadFactory;
+import java.util.OptionalLong;
+
+/** Asks tables' sources, all at once, how many messages they have still to give. */
+public final class SourceBacklogs {
+  private static final Logger LOG = LoggerFactory.getLogger(SourceBacklogs.class);
+  private static final Duration PATIENCE = Duration.ofSeconds(5);
+  private static final int AT_ONCE = 16;
+
+  private SourceBacklogs() {}
+
+  /** Returns the backlogs of those tables whose sources all told in time. */
+  public static Map<TableName, Long> of(List<StreamingTable> tables, Controls controls) {
+    Map<TableName, Long> told = new ConcurrentHashMap<>();
+    ExecutorService threads = Executors.newFixedThreadPool(AT_ONCE, new ExecutorThreadFactory("inlet-backlog"));
+    try {
+      for (StreamingTable table : tables) {
+        threads.execute(() -> ask(table, controls).ifPresent(count -> told.put(table.name(), count)));
+      }
+      threads.shutdown();
+      threads.awaitTermination(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } finally {
+      threads.shutdownNow();
+    }
+    return Map.copyOf(told);
+  }
+
+  private static OptionalLong ask(StreamingTable table, Controls controls) {
+    try {
+      TableDefinition definition = table.definition();
+      if (!definition.otherSources().isEmpty()) {
+        return OptionalLong.empty();
+      }
+      LiteralSecrets.restore(table.literalSecrets());
+      Map<String, String> positions = controls.of(table.name()).runs().positions();
+      long total = 0;
+      for (StoredSource source : definition.sources().values()) {
+        OptionalLong backlog =
+            FactoryUtil.discoverFactory(SourceBacklogs.class.getClassLoader(), QueueFactory.class, source.options().get(FactoryUtil.CONNECTOR.key()))
+                .backlog(new SourceOptions(source.options()), positions);
+        if (backlog.isEmpty()) {
+          return backlog;
+        }
+        total += backlog.getAsLong();
+      }
+      return OptionalLong.of(total);
+    } catch (RuntimeException e) {
+      LOG.info("The backlog of {} is unknown: {}", table.name(), Secrets.scrub(Causes.rootMessage(e)));
+      return OptionalLong.empty();
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package dev.inlet.session.internal;
+
+import java.util.function.Consumer;
+import dev.inlet.catalog.Controls;
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import java.util.function.Predicate;
+import dev.inlet.refresh.Refresh;
+import dev.inlet.parser.Reload;
+import dev.inlet.catalog.RunRecord;
+import dev.inlet.refresh.RunRecorder;
+import dev.inlet.catalog.Schedule;
+import dev.inlet.parser.SqlCreateStreamingTable;
+import dev.inlet.catalog.StreamingTable;
+import dev.inlet.catalog.TableControl;
+import dev.inlet.catalog.TableDefinition;
+import dev.inlet.catalog.TableName;
+import dev.inlet.catalog.Warehouse;
+/** Runs refreshes so that they are in the table's history and obey STOP. The caller holds the lease. */
+final class RecordedRuns {
+  private final Warehouse warehouse;
+  private final Workspace workspace;
+  private final Execution execution;
+  private final TableName name;
+  private final TableControl control;
+
+  /** Until a statement's definition is adopted, a failure is the statement's and not the table's. */
+  private boolean adopted;
+
+  RecordedRuns(Warehouse warehouse, Workspace workspace, Execution execution, TableName name) {
+    this.warehouse = warehouse;
+    this.workspace = workspace;
+    this.execution = execution;
+    this.name = name;
+    control = new Controls(warehouse).of(name);
+  }
+
+  void create(TableDraft draft, TableDefinition definition, Schedule schedule) {
+    // The schedule comes first, so that no crash leaves the table without it.
+    control.remove();
+    control.change(orders -> orders.scheduled(schedule));
+    try {
+      record(RunRecord.begin(RunRecord.Kind.CREATE, RunRecord.Starter.STATEMENT), 0, error -> false,
+          recorder -> loader().create(name, draft, definition, new TableLoader.Run(recorder, false, () -> {})));
+    } finally {
+      if (warehouse.streamingTable(name).isEmpty()) {
+        control.remove();
+      }
+    }
+  }
+
+  /** Runs CREATE OR REFRESH on a table that exists. */
+  void redefine(StreamingTable table, SqlCreateStreamingTable statement, Schedule schedule) {
+    RunRequest request = byStatement(statement.reload(), false);
+    Runnable declareSchedule =
+        () -> {
+          adopted = true;
+          control.change(orders -> orders.schedule().equals(schedule) ? orders : orders.scheduled(schedule));
+        };
+    record(request.begin(), request.stopsSeen(), error -> !adopted,
+        recorder -> loader().refresh(table, statement, request.reload(), new TableLoader.Run(recorder, false, declareSchedule)));
+  }
+
+  void refresh(StreamingTable table, RunRequest request) {
+    record(request.begin(), request.stopsSeen(),
+        error -> request.starter() == RunRecord.Starter.STATEMENT && error.code() == ErrorCode.FORCE_REQUIRED,
+        recorder -> loader().refresh(table, null, request.reload(), new TableLoader.Run(recorder, request.continuous(), () -> {})));
+  }
+
+  /** Returns a statement's request. With no schedule to hold back, an earlier STOP ends here. */
+  RunRequest byStatement(Reload reload, boolean continuous) {
+    control.change(orders -> orders.schedule().equals(Schedule.NONE) ? orders.resumed() : orders);
+    return new RunRequest(reload, continuous, RunRecord.Starter.STATEMENT, control.orders().stops());
+  }
+
+  private void record(RunRecord run, long stopsSeen, Predicate<InletException> isRefusal, Consumer<RunRecorder> work) {
+    try (RunRecorder recorder = new RunRecorder(name, control, run, stopsSeen, execution.observing(name))) {
+      try {
+        // A server may have decided on this run just before a STOP.
+        if (run.startedBy() != RunRecord.Starter.STATEMENT && recorder.isCancelled()) {
+          throw Refresh.cancelled(name);
+        }
+        work.accept(recorder);
+        recorder.succeeded();
+      } catch (Exception | StackOverflowError | AssertionError | LinkageError e) {
+        InletException error = execution.explain(e);
+        if (isRefusal.test(error)) {
+          recorder.refused();
+        } else {
+          recorder.failed(error);
+        }
+        throw e;
+      }
+    }
+  }
+
+  private TableLoader loader() {
+    return new TableLoader(warehouse, workspace, execution);
+  }
+}

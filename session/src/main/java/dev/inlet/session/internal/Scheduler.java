@@ -1,0 +1,103 @@
+package dev.inlet.session.internal;
+
+import dev.inlet.errors.Causes;
+import java.util.concurrent.CompletableFuture;
+import dev.inlet.catalog.Controls;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import dev.inlet.refresh.Jobs;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import dev.inlet.catalog.Presence;
+import dev.inlet.sources.Secrets;
+import dev.inlet.session.SessionListener;
+import java.util.Set;
+import java.util.function.Supplier;
+import dev.inlet.catalog.TableName;
+import dev.inlet.catalog.Warehouse;
+/** Runs the tables of a warehouse as their orders say, on one cluster. */
+public final class Scheduler implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Scheduler.class);
+  private static final Duration TICK = Duration.ofMillis(250);
+
+  private final Warehouse warehouse;
+  private final Controls controls;
+  private final Supplier<Workspace> workspaces;
+  private final SessionListener listener;
+  private final Presence presence;
+  private final Map<TableName, ServedTable> tables = new HashMap<>();
+  private final Map<TableName, String> troubles = new HashMap<>();
+  private final CompletableFuture<Boolean> closing = new CompletableFuture<>();
+  private final CompletableFuture<?> ended;
+
+  /** Becomes the warehouse's server, and starts. Each run gets a workspace, and so jars, of its own. */
+  public Scheduler(Warehouse warehouse, Supplier<Workspace> workspaces, SessionListener listener) {
+    this.warehouse = warehouse;
+    this.workspaces = workspaces;
+    this.listener = listener;
+    controls = new Controls(warehouse);
+    presence = controls.claimServer();
+    ended = CompletableFuture.runAsync(this::serve, work -> new Thread(work, "inlet-scheduler").start());
+  }
+
+  /** Completes when the scheduler has been closed, or has itself failed. */
+  public CompletableFuture<?> ended() {
+    return ended.copy();
+  }
+
+  private void serve() {
+    try (presence) {
+      try {
+        do {
+          tendAll();
+        } while (!Jobs.await(closing, TICK));
+      } finally {
+        tables.values().forEach(ServedTable::beginStopping);
+        tables.forEach((name, table) -> guarded(name, table::awaitStopped));
+      }
+    }
+  }
+
+  private void tendAll() {
+    Set<TableName> names = new HashSet<>(controls.names());
+    for (TableName name : names) {
+      guarded(name, () -> tables.computeIfAbsent(name, key -> new ServedTable(name, controls.of(name), listener, this::refresh)).tend());
+    }
+    tables.forEach(
+        (name, table) -> {
+          if (!names.contains(name)) {
+            guarded(name, table::tend);
+          }
+        });
+    tables.entrySet().removeIf(table -> !names.contains(table.getKey()) && !table.getValue().isActive());
+  }
+
+  /** One table's damaged files must not stop the others, nor be reported at every tick. */
+  private void guarded(TableName name, Runnable step) {
+    try {
+      step.run();
+      troubles.remove(name);
+    } catch (RuntimeException e) {
+      String trouble = Secrets.scrub(Causes.rootMessage(e));
+      if (!trouble.equals(troubles.put(name, trouble))) {
+        LOG.warn("Can't serve {}", name, e);
+        listener.onNotice("Can't serve " + name + ": " + trouble);
+      }
+    }
+  }
+
+  private void refresh(TableName name, RunRequest request, Execution execution) {
+    try (Workspace workspace = workspaces.get()) {
+      new StreamingTables(warehouse).serve(name, request, workspace, execution);
+    }
+  }
+
+  /** Returns when every table has stopped. */
+  @Override
+  public void close() {
+    closing.complete(true);
+    ended.exceptionally(failure -> null).join();
+  }
+}

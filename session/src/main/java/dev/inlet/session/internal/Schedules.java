@@ -1,0 +1,52 @@
+package dev.inlet.session.internal;
+
+import dev.inlet.catalog.Controls;
+import dev.inlet.errors.ErrorCode;
+import org.jspecify.annotations.Nullable;
+import dev.inlet.catalog.Orders;
+import dev.inlet.parser.Positions;
+import dev.inlet.catalog.Schedule;
+import dev.inlet.parser.ScheduleClause;
+import org.apache.calcite.sql.SqlLiteral;
+import dev.inlet.catalog.TableName;
+import dev.inlet.refresh.Timetable;
+import java.time.ZoneId;
+import java.time.DateTimeException;
+
+/** Turns a SCHEDULE clause into the schedule to store. */
+final class Schedules {
+  private Schedules() {}
+
+  static Schedule of(@Nullable ScheduleClause clause, ZoneId sessionZone) {
+    if (clause instanceof ScheduleClause.Every every) {
+      return Schedule.every(every.amount(), every.unit().name());
+    } else if (clause instanceof ScheduleClause.Cron cron) {
+      SqlLiteral written = cron.zone();
+      ZoneId zone = written == null ? sessionZone : zone(written);
+      return Positions.blame(cron.expression(), () -> Timetable.cron(cron.expression().getValueAs(String.class), zone));
+    }
+    return clause == null ? Schedule.NONE : Schedule.CONTINUOUS;
+  }
+
+  private static ZoneId zone(SqlLiteral written) {
+    try {
+      return ZoneId.of(written.getValueAs(String.class));
+    } catch (DateTimeException e) {
+      throw Positions.error(written, ErrorCode.INVALID_SCHEDULE, "There is no such time zone.", "Give a name such as 'Europe/Paris' or 'UTC', or an offset such as '+08:00'.");
+    }
+  }
+
+  /** Tells the user if the table has a schedule that nothing is going to run. */
+  static void warnIfUnserved(Controls controls, TableName name, Execution execution) {
+    Orders orders = controls.of(name).orders();
+    if (orders.schedule().equals(Schedule.NONE)) {
+      return;
+    }
+    if (!controls.hasServer()) {
+      execution.notice("The schedule of " + name + " is stored, but runs only while inlet serve does on this warehouse. None does now.");
+    }
+    if (orders.stopped()) {
+      execution.notice(name + " is stopped. REFRESH STREAMING TABLE " + name + " ASYNC takes its schedule up again.");
+    }
+  }
+}

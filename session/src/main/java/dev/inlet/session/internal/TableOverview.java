@@ -1,0 +1,113 @@
+package dev.inlet.session.internal;
+
+import dev.inlet.errors.Causes;
+import dev.inlet.catalog.Commits;
+import java.util.Comparator;
+import dev.inlet.catalog.Controls;
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.inlet.catalog.Orders;
+import dev.inlet.parser.Positions;
+import dev.inlet.catalog.RunRecord;
+import dev.inlet.catalog.Schedule;
+import dev.inlet.sources.Secrets;
+import dev.inlet.refresh.SourceBacklogs;
+import org.apache.calcite.sql.SqlIdentifier;
+import dev.inlet.session.StatementResult;
+import dev.inlet.catalog.StreamingTable;
+import dev.inlet.catalog.TableControl;
+import dev.inlet.catalog.TableName;
+import dev.inlet.catalog.Warehouse;
+import org.apache.flink.table.api.DataTypes;
+import org.apache.flink.table.catalog.Column;
+import org.apache.flink.types.Row;
+
+/** SHOW STREAMING TABLES. It takes no lease, so it is never in a refresh's way. */
+final class TableOverview {
+  private static final List<Column> COLUMNS =
+      List.of(
+          Column.physical("name", DataTypes.STRING()),
+          Column.physical("state", DataTypes.STRING()),
+          Column.physical("schedule", DataTypes.STRING()),
+          Column.physical("last_refresh", DataTypes.TIMESTAMP_LTZ(3)),
+          Column.physical("row_count", DataTypes.BIGINT()),
+          Column.physical("quarantined", DataTypes.BIGINT()),
+          Column.physical("backlog", DataTypes.BIGINT()),
+          Column.physical("last_error", DataTypes.STRING()));
+
+  private final Warehouse warehouse;
+  private final Controls controls;
+
+  TableOverview(Warehouse warehouse) {
+    this.warehouse = warehouse;
+    controls = new Controls(warehouse);
+  }
+
+  StatementResult show(@Nullable SqlIdentifier written, Workspace workspace) {
+    String database = written == null ? null : database(written, workspace);
+    List<StreamingTable> tables =
+        warehouse.streamingTables().stream()
+            .filter(table -> database == null || table.name().database().equals(database))
+            .sorted(Comparator.comparing(table -> table.name().toString()))
+            .toList();
+    Map<TableName, Long> backlogs = SourceBacklogs.of(tables, controls);
+    return new ListedResult(COLUMNS, tables.stream().flatMap(table -> rowOf(table.name(), backlogs.get(table.name())).stream()).toList());
+  }
+
+  private static String database(SqlIdentifier written, Workspace workspace) {
+    String database = written.names.get(written.names.size() - 1);
+    if (!(written.isSimple() || written.names.equals(List.of(Warehouse.CATALOG_NAME, database)))
+        || !workspace.catalogs.schemaExists(Warehouse.CATALOG_NAME, database)) {
+      throw Positions.error(written, ErrorCode.INVALID_QUERY, "The warehouse has no database " + written + ".", "Check the name with SHOW DATABASES.");
+    }
+    return database;
+  }
+
+  /** The table is looked up again, since it may have gone while its sources were asked. */
+  private Optional<Row> rowOf(TableName name, @Nullable Long backlog) {
+    try {
+      return warehouse.streamingTable(name).map(table -> row(table, backlog));
+    } catch (RuntimeException e) {
+      // One table's damaged files must not hide the others.
+      String problem = InletException.findIn(e).map(InletException::problem).orElseGet(() -> Causes.rootMessage(e));
+      return warehouse.exists(name) ? Optional.of(Row.of(name.toString(), "failed", null, null, null, null, null, Secrets.scrub(problem))) : Optional.empty();
+    }
+  }
+
+  private Row row(StreamingTable table, @Nullable Long backlog) {
+    TableControl control = controls.of(table.name());
+    Orders orders = control.orders();
+    List<RunRecord> runs = control.runs().all();
+    Optional<RunRecord> latest = runs.stream().findFirst();
+    return Row.of(
+        table.name().toString(),
+        state(latest, orders),
+        orders.schedule().equals(Schedule.NONE) ? null : orders.schedule().words(),
+        runs.stream()
+            .filter(run -> run.outcome() == RunRecord.Outcome.SUCCEEDED || run.outcome() == RunRecord.Outcome.STOPPED)
+            .findFirst()
+            .map(RunRecord::endedAt)
+            .map(Instant::ofEpochMilli)
+            .orElse(null),
+        table.commits().records(),
+        table.quarantineCommits().map(Commits::records).orElse(0L),
+        backlog,
+        latest.map(RunRecord::trouble).orElse(null));
+  }
+
+  private static String state(Optional<RunRecord> latest, Orders orders) {
+    boolean troubled = latest.map(RunRecord::trouble).isPresent();
+    if (latest.isPresent() && latest.get().outcome() == RunRecord.Outcome.RUNNING) {
+      String working = latest.get().continuous() ? "running" : "refreshing";
+      return troubled ? "stalled" : working;
+    } else if (orders.stopped()) {
+      return "stopped";
+    }
+    return troubled ? "failed" : "idle";
+  }
+}

@@ -121,7 +121,7 @@ public final class WarehouseCatalog extends GenericInMemoryCatalog {
 
   @Override
   public boolean tableExists(ObjectPath path) {
-    return inSession.contains(path) || views.has(path) || paimon.tableExists(path);
+    return inSession.contains(path) || views.has(path) || HistoryTable.find(warehouse, path).isPresent() || paimon.tableExists(path);
   }
 
   @Override

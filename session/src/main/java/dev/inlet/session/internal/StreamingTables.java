@@ -203,7 +203,8 @@ controls.of(table.name()).remove();
       SqlCreateStreamingTable create, TableName name, Workspace workspace) {
     ObjectIdentifier id =
         ObjectIdentifier.of(Warehouse.CATALOG_NAME, name.database(), name.table());
-    boolean taken = workspace.catalogs.getTable(id).isPresent();
+    // Not getTable, which fails until the session has had a planner.
+boolean taken = workspace.catalogs.isTemporaryTable(id) || workspace.catalogs.getCatalogOrThrowException(Warehouse.CATALOG_NAME).tableExists(id.toObjectPath());
     if (taken && create.ifExists() == IfExists.FAIL) {
       throw Positions.error(
           create.name(),

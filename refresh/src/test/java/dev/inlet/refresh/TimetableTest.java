@@ -1,0 +1,20 @@
+package dev.inlet.refresh;
+
+import java.time.Instant;
+import dev.inlet.catalog.Schedule;
+import org.junit.jupiter.api.Test;
+import java.time.ZoneId;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class TimetableTest {
+  @Test
+  void aCronScheduleFollowsItsZoneIntoSummerTime() {
+    Schedule schedule = Timetable.cron("0 30 6 * * ?", ZoneId.of("Europe/Paris"));
+    assertThat(Timetable.next(schedule, Instant.parse("2027-03-27T05:30:00.250Z"))).contains(Instant.parse("2027-03-28T04:30:00Z"));
+  }
+
+  @Test
+  void anIntervalCountsFromTheLastRun() {
+    assertThat(Timetable.next(Schedule.every(2, "WEEKS"), Instant.EPOCH)).contains(Instant.parse("1970-01-15T00:00:00Z"));
+  }
+}

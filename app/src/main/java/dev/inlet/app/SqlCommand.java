@@ -56,13 +56,21 @@ final class SqlCommand implements Callable<Integer> {
 
   
 
+  @Option(
+      names = "--var",
+      paramLabel = "NAME=VALUE",
+      description = "Gives $${NAME} a value in the statements.")
+  Map<String, String> variables = new LinkedHashMap<>();
+
   @Override
   public Integer call() throws IOException {
     if (sql != null && file != null) {
       throw new ParameterException(spec.commandLine(), "Give -e or -f, not both.");
     }
     String script = file == null ? sql : read(file);
-    try (InletSession session = options.builder().listener(Console.STANDARD).open()) {
+    InletSession.Builder builder = options.builder().listener(Console.STANDARD);
+    variables.forEach(builder::variable);
+    try (InletSession session = builder.open()) {
       ScriptRunner runner = new ScriptRunner(session, output);
       if (script != null) {
         runner.run(script);

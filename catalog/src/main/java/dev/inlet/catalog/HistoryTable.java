@@ -1,16 +1,16 @@
 package dev.inlet.catalog;
 
-import org.apache.flink.table.catalog.CatalogBaseTable;
-import org.apache.flink.table.catalog.CatalogTable;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
-import org.apache.flink.table.catalog.ObjectPath;
 import java.util.Optional;
-import org.apache.flink.table.catalog.ResolvedSchema;
-import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.api.DataTypes;
+import org.apache.flink.table.api.Schema;
+import org.apache.flink.table.catalog.CatalogBaseTable;
+import org.apache.flink.table.catalog.CatalogTable;
 import org.apache.flink.table.catalog.Column;
+import org.apache.flink.table.catalog.ObjectPath;
+import org.apache.flink.table.catalog.ResolvedSchema;
 import org.apache.flink.types.Row;
 
 /** A table's history as SQL sees it, under the name {@code table$history}. */
@@ -41,9 +41,17 @@ public final class HistoryTable {
     Long end = run.endedAt();
     RunCounts counts = run.counts();
     return Row.of(
-        Instant.ofEpochMilli(run.startedAt()), end == null ? null : Instant.ofEpochMilli(end),
-        word(run.kind()), word(run.startedBy()), word(run.outcome()),
-        counts.rows(), counts.quarantined(), counts.skipped(), counts.late(), counts.violations(), run.trouble());
+        Instant.ofEpochMilli(run.startedAt()),
+        end == null ? null : Instant.ofEpochMilli(end),
+        word(run.kind()),
+        word(run.startedBy()),
+        word(run.outcome()),
+        counts.rows(),
+        counts.quarantined(),
+        counts.skipped(),
+        counts.late(),
+        counts.violations(),
+        run.trouble());
   }
 
   private static String word(Enum<?> value) {
@@ -57,11 +65,17 @@ public final class HistoryTable {
       return Optional.empty();
     }
     return warehouse
-        .streamingTable(new TableName(path.getDatabaseName(), name.substring(0, name.length() - SUFFIX.length())))
-        .map(table ->
-            CatalogTable.newBuilder()
-                .schema(Schema.newBuilder().fromResolvedSchema(ResolvedSchema.of(COLUMNS)).build())
-                .options(HistoryTableFactory.optionsFor(new Controls(warehouse).of(table.name()).runs()))
-                .build());
+        .streamingTable(
+            new TableName(
+                path.getDatabaseName(), name.substring(0, name.length() - SUFFIX.length())))
+        .map(
+            table ->
+                CatalogTable.newBuilder()
+                    .schema(
+                        Schema.newBuilder().fromResolvedSchema(ResolvedSchema.of(COLUMNS)).build())
+                    .options(
+                        HistoryTableFactory.optionsFor(
+                            new Controls(warehouse).of(table.name()).runs()))
+                    .build());
   }
 }

@@ -1,7 +1,8 @@
 package dev.inlet.catalog;
 
-import org.jspecify.annotations.Nullable;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What statements have asked of whoever runs a table.
  *
@@ -10,7 +11,8 @@ import java.util.UUID;
  * @param stops how often STOP was said; a run ends when this differs from what it began with
  * @param request the refresh that ASYNC asked for, until it has succeeded or failed
  */
-public record Orders(Schedule schedule, long since, boolean stopped, long stops, @Nullable Request request) {
+public record Orders(
+    Schedule schedule, long since, boolean stopped, long stops, @Nullable Request request) {
   static final Orders NONE = new Orders(Schedule.NONE, 0, false, 0, null);
 
   /** A refresh for the server to run once. */
@@ -31,10 +33,16 @@ public record Orders(Schedule schedule, long since, boolean stopped, long stops,
 
   /** Adds a request, without weakening one that is still waiting. */
   public Orders requesting(boolean full, boolean force) {
-    return with(new Request(UUID.randomUUID().toString(), full || (request != null && request.full()), force || (request != null && request.force())));
+    return with(
+        new Request(
+            UUID.randomUUID().toString(),
+            full || (request != null && request.full()),
+            force || (request != null && request.force())));
   }
 
-  /** After a crash, the request must go on with the full refresh, not discard what that has loaded. */
+  /**
+   * After a crash, the request must go on with the full refresh, not discard what that has loaded.
+   */
   public Orders fullRefreshBegun() {
     return request == null ? this : with(new Request(request.id(), false, false));
   }

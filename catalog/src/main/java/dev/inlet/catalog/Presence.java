@@ -1,15 +1,16 @@
 package dev.inlet.catalog;
 
-import java.nio.file.Files;
-import java.util.HashSet;
-import java.io.IOException;
-import java.nio.file.NoSuchFileException;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.Set;
-import java.nio.file.StandardOpenOption;
 import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * Shows that a process is alive and at some work, by a file lock that dies with it. Unlike a lease
@@ -37,7 +38,8 @@ public final class Presence implements AutoCloseable {
     }
     try {
       Files.createDirectories(requireNonNull(file.getParent()));
-      FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+      FileChannel channel =
+          FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
       try {
         if (channel.tryLock(CLAIM_BYTE, 1, false) == null) {
           return Optional.empty();

@@ -1,14 +1,15 @@
 package dev.inlet.catalog;
 
-import java.util.ArrayList;
 import dev.inlet.errors.ErrorCode;
-import java.nio.file.Files;
 import dev.inlet.errors.InletException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.stream.Stream;
+
 /** A table's latest refreshes. Anyone may read it; only the holder of the table's lease writes. */
 public final class RunLog {
   private static final int KEPT = 200;
@@ -36,7 +37,8 @@ public final class RunLog {
     // A run is stored as ended before it lets go of the lock, so this order never mistakes one.
     Optional<RunRecord> latest = Documents.read(current, RunRecord.class);
     boolean alive = isRunning();
-    List<RunRecord> runs = new ArrayList<>(Documents.read(ended, Ended.class).map(Ended::runs).orElse(List.of()));
+    List<RunRecord> runs =
+        new ArrayList<>(Documents.read(ended, Ended.class).map(Ended::runs).orElse(List.of()));
     latest
         .filter(run -> runs.stream().noneMatch(other -> other.id().equals(run.id())))
         .ifPresent(run -> runs.add(0, alive ? run : run.interrupted()));
@@ -67,7 +69,10 @@ public final class RunLog {
   }
 
   public void end(RunRecord run) {
-    store(Stream.concat(Stream.of(run), readable().stream().filter(other -> !other.id().equals(run.id()))).toList());
+    store(
+        Stream.concat(
+                Stream.of(run), readable().stream().filter(other -> !other.id().equals(run.id())))
+            .toList());
   }
 
   /** Leaves no record of the current run. */
@@ -92,7 +97,10 @@ public final class RunLog {
     withdraw();
   }
 
-  /** Returns how far the sources were last seen to be committed. It serves only to estimate backlogs. */
+  /**
+   * Returns how far the sources were last seen to be committed. It serves only to estimate
+   * backlogs.
+   */
   public Map<String, String> positions() {
     return Documents.read(positions, Positions.class).map(Positions::byPartition).orElse(Map.of());
   }

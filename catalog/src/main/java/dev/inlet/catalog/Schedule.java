@@ -14,7 +14,12 @@ public record Schedule(Kind kind, String expression, String zone) {
   public static final Schedule CONTINUOUS = new Schedule(Kind.CONTINUOUS, "", "");
 
   /** The forms of the SCHEDULE clause. */
-  public enum Kind { NONE, EVERY, CRON, CONTINUOUS }
+  public enum Kind {
+    NONE,
+    EVERY,
+    CRON,
+    CONTINUOUS
+  }
 
   public static Schedule every(int amount, String pluralUnit) {
     return new Schedule(Kind.EVERY, amount + " " + pluralUnit, "");

@@ -1,10 +1,10 @@
 package dev.inlet.catalog;
 
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.nio.channels.FileChannel;
 import java.util.function.UnaryOperator;
 
 /**
@@ -32,7 +32,10 @@ public final class TableControl {
     // A file lock keeps out other processes, but not other threads.
     synchronized (TableControl.class) {
       try (FileChannel channel =
-          FileChannel.open(Files.createDirectories(folder).resolve(lock), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+          FileChannel.open(
+              Files.createDirectories(folder).resolve(lock),
+              StandardOpenOption.CREATE,
+              StandardOpenOption.WRITE)) {
         channel.lock();
         Orders before = orders();
         Orders after = change.apply(before);

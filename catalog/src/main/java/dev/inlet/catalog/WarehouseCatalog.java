@@ -1,6 +1,5 @@
 package dev.inlet.catalog;
 
-import org.apache.flink.table.catalog.CatalogView;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -30,7 +29,9 @@ import org.apache.paimon.flink.FlinkCatalog;
 import org.apache.paimon.flink.FlinkTableFactory;
 
 /**
- * The warehouse as Flink's default catalog. Databases, Paimon tables and views are stored. Tables of other connectors, functions, and views that use either last for the session, as in Flink's own default catalog.
+ * The warehouse as Flink's default catalog. Databases, Paimon tables and views are stored. Tables
+ * of other connectors, functions, and views that use either last for the session, as in Flink's own
+ * default catalog.
  */
 public final class WarehouseCatalog extends GenericInMemoryCatalog {
   private final Warehouse warehouse;
@@ -42,7 +43,8 @@ public final class WarehouseCatalog extends GenericInMemoryCatalog {
   /**
    * Creates a catalog that leaves the dropping of streaming tables to {@code dropStreamingTable}.
    */
-  public WarehouseCatalog(Warehouse warehouse, Consumer<StreamingTable> dropStreamingTable, ViewPolicy viewPolicy) {
+  public WarehouseCatalog(
+      Warehouse warehouse, Consumer<StreamingTable> dropStreamingTable, ViewPolicy viewPolicy) {
     super(Warehouse.CATALOG_NAME, Warehouse.DEFAULT_DATABASE);
     this.warehouse = warehouse;
     this.dropStreamingTable = dropStreamingTable;
@@ -121,7 +123,10 @@ public final class WarehouseCatalog extends GenericInMemoryCatalog {
 
   @Override
   public boolean tableExists(ObjectPath path) {
-    return inSession.contains(path) || views.has(path) || HistoryTable.find(warehouse, path).isPresent() || paimon.tableExists(path);
+    return inSession.contains(path)
+        || views.has(path)
+        || HistoryTable.find(warehouse, path).isPresent()
+        || paimon.tableExists(path);
   }
 
   @Override
@@ -130,12 +135,14 @@ public final class WarehouseCatalog extends GenericInMemoryCatalog {
       return super.getTable(path);
     }
     Optional<CatalogBaseTable> own = HistoryTable.find(warehouse, path).or(() -> views.find(path));
-return own.isPresent() ? own.get() : paimon.getTable(path);
+    return own.isPresent() ? own.get() : paimon.getTable(path);
   }
 
   @Override
   public CatalogBaseTable getTable(ObjectPath path, long time) throws TableNotExistException {
-    return inSession.contains(path) || views.has(path) ? super.getTable(path, time) : paimon.getTable(path, time);
+    return inSession.contains(path) || views.has(path)
+        ? super.getTable(path, time)
+        : paimon.getTable(path, time);
   }
 
   @Override

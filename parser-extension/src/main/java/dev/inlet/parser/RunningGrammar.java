@@ -1,14 +1,16 @@
 package dev.inlet.parser;
 
-import org.jspecify.annotations.Nullable;
-import org.apache.flink.sql.parser.impl.ParseException;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.flink.sql.parser.impl.ParseException;
+import org.jspecify.annotations.Nullable;
+
 /** The statements that schedule, stop and watch streaming tables. */
 final class RunningGrammar {
   private static final String ALTER_FORM =
-      "ALTER STREAMING TABLE takes ADD SCHEDULE, ALTER SCHEDULE or DROP SCHEDULE. Change anything else with CREATE OR REFRESH.";
+      "ALTER STREAMING TABLE takes ADD SCHEDULE, ALTER SCHEDULE or DROP SCHEDULE. Change anything"
+          + " else with CREATE OR REFRESH.";
 
   private final Productions in;
 
@@ -39,13 +41,17 @@ final class RunningGrammar {
 
   /** A table or a database may itself be named history. */
   private boolean acceptHistory(String verb) {
-    return in.at(verb, "HISTORY") && !in.at(verb, "HISTORY", ".") && !in.endsAfter(2) && in.accept(verb, "HISTORY");
+    return in.at(verb, "HISTORY")
+        && !in.at(verb, "HISTORY", ".")
+        && !in.endsAfter(2)
+        && in.accept(verb, "HISTORY");
   }
 
   private SqlNode alter(SqlParserPos start, SqlIdentifier name) {
     for (SqlAlterSchedule.Action action : SqlAlterSchedule.Action.values()) {
       if (in.accept(action.name(), "SCHEDULE")) {
-        ScheduleClause schedule = action == SqlAlterSchedule.Action.DROP ? null : ScheduleGrammar.parse(in);
+        ScheduleClause schedule =
+            action == SqlAlterSchedule.Action.DROP ? null : ScheduleGrammar.parse(in);
         return new SqlAlterSchedule(in.since(start), name, action, schedule);
       }
     }

@@ -1,14 +1,21 @@
 package dev.inlet.parser;
 
-import org.jspecify.annotations.Nullable;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlWriter;
+import org.jspecify.annotations.Nullable;
+
 /** {@code SCHEDULE ...}: when a server is to refresh a table. */
 public sealed interface ScheduleClause {
   void unparse(SqlWriter writer);
 
   /** The units of {@link Every}. */
-  enum Unit { SECONDS, MINUTES, HOURS, DAYS, WEEKS }
+  enum Unit {
+    SECONDS,
+    MINUTES,
+    HOURS,
+    DAYS,
+    WEEKS
+  }
 
   /** {@code SCHEDULE EVERY n unit}. */
   record Every(int amount, Unit unit) implements ScheduleClause {

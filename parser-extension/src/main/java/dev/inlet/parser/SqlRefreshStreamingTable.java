@@ -10,21 +10,29 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 /** {@code REFRESH STREAMING TABLE name [FULL [FORCE]] [SYNC | ASYNC | CONTINUOUS]}. */
 public final class SqlRefreshStreamingTable extends SqlInletStatement {
   /** Who runs the refresh, and until when. */
-  public enum Mode { SYNC, ASYNC, CONTINUOUS }
+  public enum Mode {
+    SYNC,
+    ASYNC,
+    CONTINUOUS
+  }
 
   private final Mode mode;
   private final SqlIdentifier name;
 
   private final Reload reload;
 
-  SqlRefreshStreamingTable(SqlParserPos pos, SqlIdentifier name, Reload reload, Mode mode) { super(pos, "REFRESH STREAMING TABLE"); this.mode = mode;
+  SqlRefreshStreamingTable(SqlParserPos pos, SqlIdentifier name, Reload reload, Mode mode) {
+    super(pos, "REFRESH STREAMING TABLE");
+    this.mode = mode;
     this.name = name;
     this.reload = reload;
   }
 
-  public Mode mode() { return mode; }
+  public Mode mode() {
+    return mode;
+  }
 
-public Reload reload() {
+  public Reload reload() {
     return reload;
   }
 
@@ -42,6 +50,8 @@ public Reload reload() {
     writer.keyword(getOperator().getName());
     name.unparse(writer, 0, 0);
     reload.unparse(writer);
-if (mode != Mode.SYNC) { writer.keyword(mode.name()); }
+    if (mode != Mode.SYNC) {
+      writer.keyword(mode.name());
+    }
   }
 }

@@ -1,11 +1,12 @@
 package dev.inlet.parser;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.SqlWriter;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+
 /** {@code SHOW STREAMING TABLES [IN database]}. */
 public final class SqlShowStreamingTables extends SqlInletStatement {
   private final @Nullable SqlIdentifier database;
@@ -15,7 +16,9 @@ public final class SqlShowStreamingTables extends SqlInletStatement {
     this.database = database;
   }
 
-  public @Nullable SqlIdentifier database() { return database; }
+  public @Nullable SqlIdentifier database() {
+    return database;
+  }
 
   @Override
   public List<SqlNode> getOperandList() {

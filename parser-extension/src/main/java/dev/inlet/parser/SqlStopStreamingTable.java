@@ -3,8 +3,9 @@ package dev.inlet.parser;
 import java.util.List;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.SqlWriter;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
 /** {@code STOP STREAMING TABLE name}. */
 public final class SqlStopStreamingTable extends SqlInletStatement {
   private final SqlIdentifier name;
@@ -14,10 +15,14 @@ public final class SqlStopStreamingTable extends SqlInletStatement {
     this.name = name;
   }
 
-  public SqlIdentifier name() { return name; }
+  public SqlIdentifier name() {
+    return name;
+  }
 
   @Override
-  public List<SqlNode> getOperandList() { return List.of(name); }
+  public List<SqlNode> getOperandList() {
+    return List.of(name);
+  }
 
   @Override
   public void unparse(SqlWriter writer, int leftPrec, int rightPrec) {

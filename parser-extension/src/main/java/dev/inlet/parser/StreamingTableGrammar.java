@@ -43,8 +43,8 @@ final class StreamingTableGrammar {
     } else if (in.at("DROP", "STREAMING")
         || (in.at("DROP", "TABLE") && in.endsWithExtraWord("FORCE"))) {
       return drop(start);
-}
-return new RunningGrammar(in).statement();
+    }
+    return new RunningGrammar(in).statement();
   }
 
   private SqlNode create(SqlParserPos start, SqlCreateStreamingTable.IfExists written)
@@ -92,10 +92,15 @@ return new RunningGrammar(in).statement();
     SqlIdentifier name = in.tableName();
     Reload reload = Reload.parse(in);
     SqlRefreshStreamingTable.Mode mode =
-    Arrays.stream(SqlRefreshStreamingTable.Mode.values()).filter(each -> in.accept(each.name())).findFirst().orElse(SqlRefreshStreamingTable.Mode.SYNC);
-if (in.at("ASYNC") || in.at("CONTINUOUS")) {
-  throw in.unexpected("Give only one of SYNC, ASYNC and CONTINUOUS. To have a server keep a table running, give it SCHEDULE CONTINUOUS.");
-}
+        Arrays.stream(SqlRefreshStreamingTable.Mode.values())
+            .filter(each -> in.accept(each.name()))
+            .findFirst()
+            .orElse(SqlRefreshStreamingTable.Mode.SYNC);
+    if (in.at("ASYNC") || in.at("CONTINUOUS")) {
+      throw in.unexpected(
+          "Give only one of SYNC, ASYNC and CONTINUOUS. To have a server keep a table running, give"
+              + " it SCHEDULE CONTINUOUS.");
+    }
     in.refuse(List.of("WHERE"));
     return new SqlRefreshStreamingTable(in.since(start), name, reload, mode);
   }

@@ -13,14 +13,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * What CREATE STREAMING TABLE says about the table between its name and its query.
  *
- * @param texts where these clauses stand in the statement's text, in their order; but not the schedule, which is stored apart
+ * @param texts where these clauses stand in the statement's text, in their order; but not the
+ *     schedule, which is stored apart
  */
 public record TableClauses(
     List<TableElement> elements,
     SqlNodeList partitionedBy,
     @Nullable SqlNode comment,
     Map<String, String> properties,
-    @Nullable ScheduleClause schedule, List<TextRange> texts) {
+    @Nullable ScheduleClause schedule,
+    List<TextRange> texts) {
 
   public <T extends TableElement> List<T> elements(Class<T> kind) {
     return elements.stream().filter(kind::isInstance).map(kind::cast).toList();
@@ -44,9 +46,9 @@ public record TableClauses(
       comment.unparse(writer, 0, 0);
     }
     if (schedule != null) {
-  schedule.unparse(writer);
-}
-if (!properties.isEmpty()) {
+      schedule.unparse(writer);
+    }
+    if (!properties.isEmpty()) {
       writer.keyword("TBLPROPERTIES");
       SqlWriter.Frame frame = writer.startList("(", ")");
       properties.forEach(

@@ -48,7 +48,7 @@ final class TableClausesGrammar {
   private final Set<String> seen = new HashSet<>();
   private SqlNodeList partitionedBy = SqlNodeList.EMPTY;
   private @Nullable SqlNode comment;
-private @Nullable ScheduleClause schedule;
+  private @Nullable ScheduleClause schedule;
 
   TableClausesGrammar(Productions in) {
     this.in = in;
@@ -74,10 +74,10 @@ private @Nullable ScheduleClause schedule;
       comment = in.string();
     } else if (acceptOnce("TBLPROPERTIES")) {
       properties();
-} else if (acceptOnce("SCHEDULE")) {
-  schedule = ScheduleGrammar.parse(in);
-  return true;
-} else {
+    } else if (acceptOnce("SCHEDULE")) {
+      schedule = ScheduleGrammar.parse(in);
+      return true;
+    } else {
       return false;
     }
     texts.add(Positions.range(in.since(start)));

@@ -1,9 +1,9 @@
 package dev.inlet.refresh;
 
 import java.util.function.Predicate;
-import dev.inlet.refresh.follow.FollowSource;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
+import dev.inlet.refresh.follow.FollowSource;
 import dev.inlet.sources.StatusBoard;
 import dev.inlet.sources.foreign.Backlog;
 import dev.inlet.sources.foreign.BacklogSource;

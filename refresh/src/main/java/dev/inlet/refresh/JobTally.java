@@ -1,13 +1,14 @@
 package dev.inlet.refresh;
 
-import dev.inlet.sources.BadMessages;
 import dev.inlet.catalog.Commits;
-import org.apache.flink.api.common.JobID;
+import dev.inlet.catalog.StreamingTable;
+import dev.inlet.sources.BadMessages;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.inlet.catalog.StreamingTable;
+import org.apache.flink.api.common.JobID;
+
 /** Counts what one job does to its table, from before it is submitted. */
 final class JobTally implements AutoCloseable {
   private final JobID job;
@@ -31,7 +32,9 @@ final class JobTally implements AutoCloseable {
 
   RefreshOutcome soFar() {
     Map<String, Long> violations = new LinkedHashMap<>();
-    expectations.forEach(name -> violations.put(name, JobCounters.sum(job, TableGate.VIOLATIONS + violations.size())));
+    expectations.forEach(
+        name ->
+            violations.put(name, JobCounters.sum(job, TableGate.VIOLATIONS + violations.size())));
     return new RefreshOutcome(
         // Compaction changes the record count of a table with a primary key.
         keyed ? JobCounters.sum(job, TableGate.ROWS_WRITTEN) : commits.records() - recordsBefore,

@@ -1,21 +1,22 @@
 package dev.inlet.refresh;
 
-import java.time.Duration;
-import dev.inlet.errors.ErrorCode;
-import dev.inlet.errors.InletException;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.inlet.catalog.Presence;
 import dev.inlet.catalog.RunCounts;
 import dev.inlet.catalog.RunLog;
 import dev.inlet.catalog.RunRecord;
-import dev.inlet.sources.Secrets;
-import java.util.function.Supplier;
 import dev.inlet.catalog.TableControl;
 import dev.inlet.catalog.TableName;
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import dev.inlet.sources.Secrets;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /**
  * Keeps one refresh's entry in the table's history, over all the jobs that it takes, and passes a
  * STOP on to them. The caller holds the table's lease.
@@ -26,7 +27,7 @@ public final class RunRecorder implements RefreshObserver, AutoCloseable {
   private static final long STOP_CHECK_NANOS = Duration.ofMillis(100).toNanos();
 
   private final TableName table;
-private final TableControl control;
+  private final TableControl control;
   private final RunLog log;
   private final RefreshObserver user;
   private final long stopsSeen;
@@ -43,8 +44,9 @@ private final TableControl control;
   private boolean stopped;
 
   /** Records the start of {@code run}, which any STOP after the first {@code stopsSeen} ends. */
-  public RunRecorder(TableName table, TableControl control, RunRecord run, long stopsSeen, RefreshObserver user) {
-this.table = table;
+  public RunRecorder(
+      TableName table, TableControl control, RunRecord run, long stopsSeen, RefreshObserver user) {
+    this.table = table;
     this.control = control;
     this.run = run;
     this.stopsSeen = stopsSeen;
@@ -89,7 +91,10 @@ this.table = table;
   @Override
   public void sourcesSeen(Optional<String> stallCause, Map<String, String> committedPositions) {
     if (stallCause.isPresent() != (stall != null)) {
-      user.notice(stallCause.map(cause -> table + " is stalled: " + cause).orElse(table + " is no longer stalled."));
+      user.notice(
+          stallCause
+              .map(cause -> table + " is stalled: " + cause)
+              .orElse(table + " is no longer stalled."));
     }
     stall = stallCause.map(Secrets::scrub).orElse(null);
     positions = committedPositions.isEmpty() ? positions : committedPositions;
@@ -103,11 +108,14 @@ this.table = table;
   /** Returns what all the run's jobs have done. */
   public RefreshOutcome total() {
     RunCounts all = counts();
-    return new RefreshOutcome(all.rows(), all.quarantined(), all.skipped(), all.late(), all.violations());
+    return new RefreshOutcome(
+        all.rows(), all.quarantined(), all.skipped(), all.late(), all.violations());
   }
 
   public void succeeded() {
-    end(run.continuous() && isCancelled() ? RunRecord.Outcome.STOPPED : RunRecord.Outcome.SUCCEEDED, null);
+    end(
+        run.continuous() && isCancelled() ? RunRecord.Outcome.STOPPED : RunRecord.Outcome.SUCCEEDED,
+        null);
   }
 
   /** Records an error, from which the caller has removed any secret. */
@@ -131,7 +139,8 @@ this.table = table;
 
   private RunCounts counts() {
     RefreshOutcome job = currentJob.get();
-    return earlierJobs.plus(new RunCounts(job.rows(), job.quarantined(), job.skipped(), job.late(), job.violations()));
+    return earlierJobs.plus(
+        new RunCounts(job.rows(), job.quarantined(), job.skipped(), job.late(), job.violations()));
   }
 
   private void storeProgress() {

@@ -1,27 +1,27 @@
 package dev.inlet.refresh;
 
-import dev.inlet.errors.Causes;
-import java.util.concurrent.ConcurrentHashMap;
 import dev.inlet.catalog.Controls;
-import java.time.Duration;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import org.apache.flink.table.factories.FactoryUtil;
-import java.util.List;
-import dev.inlet.sources.LiteralSecrets;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import dev.inlet.sources.QueueFactory;
-import dev.inlet.sources.Secrets;
-import dev.inlet.sources.SourceOptions;
 import dev.inlet.catalog.StoredSource;
 import dev.inlet.catalog.StreamingTable;
 import dev.inlet.catalog.TableDefinition;
 import dev.inlet.catalog.TableName;
-import java.util.concurrent.TimeUnit;
-import org.apache.flink.util.concurrent.ExecutorThreadFactory;
+import dev.inlet.errors.Causes;
+import dev.inlet.sources.LiteralSecrets;
+import dev.inlet.sources.QueueFactory;
+import dev.inlet.sources.Secrets;
+import dev.inlet.sources.SourceOptions;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import org.apache.flink.table.factories.FactoryUtil;
+import org.apache.flink.util.concurrent.ExecutorThreadFactory;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Asks tables' sources, all at once, how many messages they have still to give. */
 public final class SourceBacklogs {
@@ -34,10 +34,12 @@ public final class SourceBacklogs {
   /** Returns the backlogs of those tables whose sources all told in time. */
   public static Map<TableName, Long> of(List<StreamingTable> tables, Controls controls) {
     Map<TableName, Long> told = new ConcurrentHashMap<>();
-    ExecutorService threads = Executors.newFixedThreadPool(AT_ONCE, new ExecutorThreadFactory("inlet-backlog"));
+    ExecutorService threads =
+        Executors.newFixedThreadPool(AT_ONCE, new ExecutorThreadFactory("inlet-backlog"));
     try {
       for (StreamingTable table : tables) {
-        threads.execute(() -> ask(table, controls).ifPresent(count -> told.put(table.name(), count)));
+        threads.execute(
+            () -> ask(table, controls).ifPresent(count -> told.put(table.name(), count)));
       }
       threads.shutdown();
       threads.awaitTermination(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
@@ -60,7 +62,10 @@ public final class SourceBacklogs {
       long total = 0;
       for (StoredSource source : definition.sources().values()) {
         OptionalLong backlog =
-            FactoryUtil.discoverFactory(SourceBacklogs.class.getClassLoader(), QueueFactory.class, source.options().get(FactoryUtil.CONNECTOR.key()))
+            FactoryUtil.discoverFactory(
+                    SourceBacklogs.class.getClassLoader(),
+                    QueueFactory.class,
+                    source.options().get(FactoryUtil.CONNECTOR.key()))
                 .backlog(new SourceOptions(source.options()), positions);
         if (backlog.isEmpty()) {
           return backlog;
@@ -69,7 +74,8 @@ public final class SourceBacklogs {
       }
       return OptionalLong.of(total);
     } catch (RuntimeException e) {
-      LOG.info("The backlog of {} is unknown: {}", table.name(), Secrets.scrub(Causes.rootMessage(e)));
+      LOG.info(
+          "The backlog of {} is unknown: {}", table.name(), Secrets.scrub(Causes.rootMessage(e)));
       return OptionalLong.empty();
     }
   }

@@ -1,23 +1,25 @@
 package dev.inlet.refresh;
 
-import dev.inlet.errors.Causes;
-import dev.inlet.errors.ErrorCode;
-import dev.inlet.errors.InletException;
-import java.time.Instant;
-import java.util.Optional;
-import dev.inlet.catalog.Schedule;
-import java.time.ZoneId;
 import com.cronutils.model.CronType;
 import com.cronutils.model.definition.CronDefinitionBuilder;
 import com.cronutils.model.time.ExecutionTime;
 import com.cronutils.parser.CronParser;
+import dev.inlet.catalog.Schedule;
+import dev.inlet.errors.Causes;
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import java.time.Instant;
+import java.time.ZoneId;
 import java.time.ZonedDateTime;
+import java.util.Optional;
 
 /** Works out when a schedule is next due. */
 public final class Timetable {
-  private static final CronParser QUARTZ = new CronParser(CronDefinitionBuilder.instanceDefinitionFor(CronType.QUARTZ));
+  private static final CronParser QUARTZ =
+      new CronParser(CronDefinitionBuilder.instanceDefinitionFor(CronType.QUARTZ));
   private static final String FORM =
-      "Give Quartz's fields: second, minute, hour, day of month, month, day of week, and optionally year. One of the two days is ?, as in '0 30 6 * * ?'.";
+      "Give Quartz's fields: second, minute, hour, day of month, month, day of week, and optionally"
+          + " year. One of the two days is ?, as in '0 30 6 * * ?'.";
 
   private Timetable() {}
 
@@ -41,10 +43,15 @@ public final class Timetable {
     try {
       first = next(schedule, Instant.now());
     } catch (RuntimeException e) {
-      throw new InletException(ErrorCode.INVALID_SCHEDULE, "The cron expression is not valid: " + Causes.rootMessage(e), FORM, e);
+      throw new InletException(
+          ErrorCode.INVALID_SCHEDULE,
+          "The cron expression is not valid: " + Causes.rootMessage(e),
+          FORM,
+          e);
     }
     if (first.isEmpty()) {
-      throw new InletException(ErrorCode.INVALID_SCHEDULE, "The cron expression names no time in the future.", FORM);
+      throw new InletException(
+          ErrorCode.INVALID_SCHEDULE, "The cron expression names no time in the future.", FORM);
     }
     return schedule;
   }

@@ -22,7 +22,7 @@ public final class Acknowledgements<T> {
   private final NavigableMap<Long, Covered<T>> pending = new ConcurrentSkipListMap<>();
   private volatile long completed;
   private volatile long acknowledged;
-private volatile boolean settled;
+  private volatile boolean settled;
 
   public Acknowledgements(@Nullable TableRun run) {
     this.run = run;
@@ -48,15 +48,17 @@ private volatile boolean settled;
     if (!covered.isEmpty()) {
       queue.accept(covered.stream().map(Covered::what).toList());
       due.clear();
-acknowledged = safe;
+      acknowledged = safe;
       settled = covered.get(covered.size() - 1).caughtUp();
     }
   }
 
   /** Returns the last checkpoint that has been acknowledged, or 0. */
-public long acknowledged() { return acknowledged; }
+  public long acknowledged() {
+    return acknowledged;
+  }
 
-/** Whether a checkpoint that was taken after catching up has been acknowledged. */
+  /** Whether a checkpoint that was taken after catching up has been acknowledged. */
   public boolean settled() {
     return settled;
   }

@@ -1,10 +1,10 @@
 package dev.inlet.sources.mns;
 
-import java.util.Map;
-import java.util.OptionalLong;
 import dev.inlet.sources.QueueFactory;
 import dev.inlet.sources.SourceOptions;
 import dev.inlet.sources.payload.Formats;
+import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -44,13 +44,14 @@ public final class MnsTableFactory implements QueueFactory {
   }
 
   @Override
-public OptionalLong backlog(SourceOptions options, Map<String, String> positions) {
-  try (MnsClient client = new MnsClient(new MnsSettings(options))) {
-    return OptionalLong.of(client.undeletedMessages());
+  public OptionalLong backlog(SourceOptions options, Map<String, String> positions) {
+    try (MnsClient client = new MnsClient(new MnsSettings(options))) {
+      return OptionalLong.of(client.undeletedMessages());
+    }
   }
-}
 
-@Override public void release(SourceOptions options, String tableId, Consumer<String> notices) {
+  @Override
+  public void release(SourceOptions options, String tableId, Consumer<String> notices) {
     // A table keeps nothing at its queue.
   }
 }

@@ -26,7 +26,7 @@ final class Pollers {
 
   private static final Duration STALL = Duration.ofSeconds(3);
 
-private final MnsPlan plan;
+  private final MnsPlan plan;
   private final MnsClient client;
   private final Ledger ledger;
   private final MnsMetrics metrics;
@@ -45,8 +45,8 @@ private final MnsPlan plan;
   private final AtomicInteger running;
   private final ExecutorService threads;
   private volatile boolean stopping;
-private volatile String trouble = "";
-private volatile long answeredAt = System.nanoTime();
+  private volatile String trouble = "";
+  private volatile long answeredAt = System.nanoTime();
 
   Pollers(
       MnsPlan plan,
@@ -101,11 +101,11 @@ private volatile long answeredAt = System.nanoTime();
   }
 
   /** Returns why polls have been failing for a while, or an empty text. */
-String stall() {
-  return !isDone() && System.nanoTime() - answeredAt > STALL.toNanos() ? trouble : "";
-}
+  String stall() {
+    return !isDone() && System.nanoTime() - answeredAt > STALL.toNanos() ? trouble : "";
+  }
 
-/** Ends the polling, and waits a moment, so that what is on its way can still be released. */
+  /** Ends the polling, and waits a moment, so that what is on its way can still be released. */
   void stop() {
     stopping = true;
     ExecutorUtils.gracefulShutdown(1500, TimeUnit.MILLISECONDS, threads);
@@ -135,10 +135,11 @@ String stall() {
     for (Backoff backoff = new Backoff(); !isDone(); backoff.pause()) {
       try {
         poll();
-trouble = "";
-answeredAt = System.nanoTime();
-return; } catch (InletException e) {
-trouble = e.problem();
+        trouble = "";
+        answeredAt = System.nanoTime();
+        return;
+      } catch (InletException e) {
+        trouble = e.problem();
         if (!MnsClient.mayPass(e) || System.nanoTime() - giveUpAt > 0) {
           throw e;
         }

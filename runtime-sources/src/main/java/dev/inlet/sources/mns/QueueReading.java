@@ -1,6 +1,5 @@
 package dev.inlet.sources.mns;
 
-import java.util.Map;
 import dev.inlet.errors.Causes;
 import dev.inlet.errors.InletException;
 import dev.inlet.sources.Acknowledgements;
@@ -13,6 +12,7 @@ import dev.inlet.sources.StatusReporter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceReaderContext;
@@ -158,7 +158,16 @@ final class QueueReading implements AutoCloseable {
     // Read first: the counts and notices must be final when these are true.
     boolean done = settled;
     boolean caughtUp = drained;
-    return new ReaderStatus(messages.get(), 0, !caughtUp, caughtUp, done, reporter.notices(), pollers.stall(), acknowledgements.acknowledged(), Map.of());
+    return new ReaderStatus(
+        messages.get(),
+        0,
+        !caughtUp,
+        caughtUp,
+        done,
+        reporter.notices(),
+        pollers.stall(),
+        acknowledgements.acknowledged(),
+        Map.of());
   }
 
   private void keepHouse() {

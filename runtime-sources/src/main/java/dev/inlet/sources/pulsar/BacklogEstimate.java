@@ -1,14 +1,15 @@
 package dev.inlet.sources.pulsar;
 
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletableFuture;
+import static java.util.Objects.requireNonNull;
+
+import dev.inlet.sources.SourceOptions;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import org.apache.pulsar.client.impl.MessageIdImpl;
 import org.jspecify.annotations.Nullable;
-import dev.inlet.sources.SourceOptions;
-import static java.util.Objects.requireNonNull;
-import java.util.OptionalLong;
 
 /**
  * Counts the messages after a table's positions. It reads a sample, since ids count batches, and
@@ -31,19 +32,27 @@ final class BacklogEstimate {
 
   /** Returns positions in the form that {@link #of} takes. */
   static Map<String, String> positionsOf(List<PartitionSplit> splits) {
-    return splits.stream().collect(Collectors.toMap(PartitionSplit::partition, split -> split.last().ledger() + ":" + split.last().entry()));
+    return splits.stream()
+        .collect(
+            Collectors.toMap(
+                PartitionSplit::partition,
+                split -> split.last().ledger() + ":" + split.last().entry()));
   }
 
   static OptionalLong of(SourceOptions options, Map<String, String> positions) {
     try (PulsarConnection connection = new PulsarConnection(options)) {
-      Map<String, Position> ends = connection.endsOf(Topics.of(options).remainingPartitions(connection));
+      Map<String, Position> ends =
+          connection.endsOf(Topics.of(options).remainingPartitions(connection));
       if (ends.keySet().stream().noneMatch(positions::containsKey)) {
         return OptionalLong.empty();
       }
       Map<String, Long> counts =
           connection.forEach(
               ends.keySet(),
-              partition -> new BacklogEstimate(parse(positions.get(partition)), requireNonNull(ends.get(partition))).count(connection, partition));
+              partition ->
+                  new BacklogEstimate(
+                          parse(positions.get(partition)), requireNonNull(ends.get(partition)))
+                      .count(connection, partition));
       return OptionalLong.of(counts.values().stream().mapToLong(Long::longValue).sum());
     }
   }

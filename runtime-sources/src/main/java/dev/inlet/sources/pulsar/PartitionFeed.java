@@ -1,11 +1,11 @@
 package dev.inlet.sources.pulsar;
 
-import java.util.Optional;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import dev.inlet.sources.Availability;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -28,9 +28,9 @@ final class PartitionFeed {
   private static final long RETRY_NANOS = Duration.ofMillis(500).toNanos();
 
   /** Longer than a broker takes to hand a topic to another. */
-private static final Duration STALL = Duration.ofSeconds(5);
+  private static final Duration STALL = Duration.ofSeconds(5);
 
-/** Comes through the queue when positions up to now mean nothing any more. */
+  /** Comes through the queue when positions up to now mean nothing any more. */
   static final Entry START_OVER = new Entry(Position.BEGINNING, new MessageMetadata(), new byte[0]);
 
   /** Comes through the queue when a loss was accepted, so that it is not reported again. */
@@ -67,7 +67,7 @@ private static final Duration STALL = Duration.ofSeconds(5);
   private boolean wasBehind;
   private boolean closed;
   private long inTouchAt = System.nanoTime();
-private long nextConnectAt = System.nanoTime();
+  private long nextConnectAt = System.nanoTime();
   private long nextEndCheckAt = System.nanoTime();
 
   /** With a {@code fixedEnd}, delivers nothing after it. */
@@ -136,16 +136,20 @@ private long nextConnectAt = System.nanoTime();
   }
 
   /** Says why the feed is not moving, if it should be. */
-synchronized Optional<String> stall() {
-  if (closed || (bounded && !isMissingEntries())) {
-    return Optional.empty();
-  } else if (System.nanoTime() - inTouchAt > STALL.toNanos()) {
-    return Optional.of(("There is no connection to the broker of " + partition + ". " + deadline.trouble()).strip());
+  synchronized Optional<String> stall() {
+    if (closed || (bounded && !isMissingEntries())) {
+      return Optional.empty();
+    } else if (System.nanoTime() - inTouchAt > STALL.toNanos()) {
+      return Optional.of(
+          ("There is no connection to the broker of " + partition + ". " + deadline.trouble())
+              .strip());
+    }
+    return deadline.hasWaited(STALL)
+        ? Optional.of("The broker is not sending the next message of " + partition + ".")
+        : Optional.empty();
   }
-  return deadline.hasWaited(STALL) ? Optional.of("The broker is not sending the next message of " + partition + ".") : Optional.empty();
-}
 
-/** Connects if need be, and watches for messages that exist but do not come. */
+  /** Connects if need be, and watches for messages that exist but do not come. */
   synchronized void maintain() {
     long now = System.nanoTime();
     if (closed || (bounded && !isMissingEntries())) {
@@ -155,8 +159,10 @@ synchronized Optional<String> stall() {
     if (consumer != null && subscribed && !consumer.isAlive()) {
       disconnect();
     }
-    if (subscribed) { inTouchAt = now; }
-if (consumer == null && now - nextConnectAt >= 0) {
+    if (subscribed) {
+      inTouchAt = now;
+    }
+    if (consumer == null && now - nextConnectAt >= 0) {
       connect();
     }
     if (consumer != null && subscribed && now - nextEndCheckAt >= 0) {
@@ -221,7 +227,7 @@ if (consumer == null && now - nextConnectAt >= 0) {
         lose("the topic no longer exists");
       }
       everSubscribed = false;
-inTouchAt = System.nanoTime();
+      inTouchAt = System.nanoTime();
       end = Position.BEGINNING;
     } else {
       shared.availability().fail(error);

@@ -1,12 +1,12 @@
 package dev.inlet.sources.pulsar;
 
-import java.util.Map;
-import java.util.OptionalLong;
 import dev.inlet.errors.InletException;
 import dev.inlet.sources.InvalidOptionException;
 import dev.inlet.sources.QueueFactory;
 import dev.inlet.sources.SourceOptions;
+import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.flink.configuration.ConfigOption;
@@ -42,11 +42,12 @@ public final class PulsarTableFactory implements QueueFactory {
   }
 
   @Override
-public OptionalLong backlog(SourceOptions options, Map<String, String> positions) {
-  return BacklogEstimate.of(options, positions);
-}
+  public OptionalLong backlog(SourceOptions options, Map<String, String> positions) {
+    return BacklogEstimate.of(options, positions);
+  }
 
-@Override public void release(SourceOptions options, String tableId, Consumer<String> notices) {
+  @Override
+  public void release(SourceOptions options, String tableId, Consumer<String> notices) {
     Optional<String> subscription = BacklogHold.nameFor(options, tableId);
     if (subscription.isEmpty() || options.has(PulsarOptions.PREDEFINED_SUBSCRIPTION)) {
       return;

@@ -5,6 +5,7 @@ import java.util.concurrent.CompletableFuture;
 import org.apache.flink.configuration.Configuration;
 import dev.inlet.errors.InletException;
 import java.util.List;
+import java.util.Map;
 import dev.inlet.refresh.LocalCluster;
 import java.nio.file.Path;
 import dev.inlet.session.internal.Scheduler;
@@ -34,7 +35,7 @@ public final class InletServer implements AutoCloseable {
 
   private Workspace openWorkspace(Configuration settings, List<Path> jars) {
     Workspace workspace =
-        Workspace.open(warehouse, cluster, settings,
+        Workspace.open(warehouse, cluster, settings, Map.of(),
             table -> {
               throw new IllegalStateException("A refresh drops no table");
             });

@@ -1,16 +1,18 @@
 package dev.inlet.app;
 
+import dev.inlet.session.InletServer;
+import dev.inlet.session.SessionListener;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import dev.inlet.session.InletServer;
-import java.time.Instant;
-import dev.inlet.session.SessionListener;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import java.time.temporal.ChronoUnit;
 
 /** {@code inlet serve}. */
-@Command(name = "serve", description = "Runs the scheduled and continuous tables of a warehouse, until Ctrl-C.")
+@Command(
+    name = "serve",
+    description = "Runs the scheduled and continuous tables of a warehouse, until Ctrl-C.")
 final class ServeCommand implements Callable<Integer> {
   @Mixin SessionOptions options = new SessionOptions();
 

@@ -1,18 +1,18 @@
 package dev.inlet.refresh;
 
-import java.util.Arrays;
-import java.util.function.BooleanSupplier;
 import dev.inlet.catalog.Commits;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import org.apache.flink.api.common.JobID;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.stream.Stream;
 import dev.inlet.catalog.StreamingTable;
 import dev.inlet.sources.TableRun;
 import java.io.File;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.JobID;
 import org.apache.flink.util.FileUtils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Looks after a job that runs until it is told to stop. */
 final class ContinuousRun {
@@ -31,7 +31,13 @@ final class ContinuousRun {
   private final JobID job;
   private final CompletableFuture<?> ended;
 
-  ContinuousRun(StreamingTable table, TableRun.CommitLog commits, SourceWatch watch, RefreshObserver observer, JobID job, CompletableFuture<?> ended) {
+  ContinuousRun(
+      StreamingTable table,
+      TableRun.CommitLog commits,
+      SourceWatch watch,
+      RefreshObserver observer,
+      JobID job,
+      CompletableFuture<?> ended) {
     this.table = table;
     this.commits = commits;
     this.watch = watch;
@@ -83,7 +89,11 @@ final class ContinuousRun {
 
   /** A checkpoint of this job needs none of theirs, and Flink removes the job's own older ones. */
   private void discardEarlierRuns() {
-    File[] earlier = table.stateFolder().toFile().listFiles(file -> file.isDirectory() && !file.getName().equals(job.toString()));
+    File[] earlier =
+        table
+            .stateFolder()
+            .toFile()
+            .listFiles(file -> file.isDirectory() && !file.getName().equals(job.toString()));
     Stream.ofNullable(earlier).flatMap(Arrays::stream).forEach(FileUtils::deleteDirectoryQuietly);
   }
 }

@@ -1,6 +1,5 @@
 package dev.inlet.refresh;
 
-import java.util.function.Predicate;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import dev.inlet.refresh.follow.FollowSource;
@@ -14,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.configuration.CheckpointingOptions;
@@ -96,10 +96,13 @@ final class ForeignSources {
   }
 
   Configuration jobSettings(boolean resuming, boolean continuous) {
-Configuration settings = new Configuration();
-// An endless source that is not wrapped gives its own watermarks only by the interval.
-boolean needsInterval = continuous && !endless.isEmpty();
-if (!needsInterval && (!isEmpty() || JobOperators.identities(sinks).values().stream().anyMatch(ForeignSources::assignsWatermarks))) {
+    Configuration settings = new Configuration();
+    // An endless source that is not wrapped gives its own watermarks only by the interval.
+    boolean needsInterval = continuous && !endless.isEmpty();
+    if (!needsInterval
+        && (!isEmpty()
+            || JobOperators.identities(sinks).values().stream()
+                .anyMatch(ForeignSources::assignsWatermarks))) {
       // With no interval, an assigner passes every advance on, and none is left behind at the stop.
       settings.set(PipelineOptions.AUTO_WATERMARK_INTERVAL, Duration.ZERO);
     }
@@ -130,17 +133,29 @@ if (!needsInterval && (!isEmpty() || JobOperators.identities(sinks).values().str
           attached.setChainingStrategy(operator.getChainingStrategy());
           StreamNode node = graph.getStreamNode(operator.getId());
           node.setOperatorFactory(attached);
-          watch.add(board, node.getParallelism()); });
-holdWatermarks(graph, operator -> true);
-}
+          watch.add(board, node.getParallelism());
+        });
+    holdWatermarks(graph, operator -> true);
+  }
 
-/** Leaves the endless sources as they are. They never say that they have caught up, so nothing may wait for that. */
-void attachContinuous(StreamGraph graph) {
-  holdWatermarks(graph, operator -> endless.keySet().stream().map(ForeignSource::operator).noneMatch(operator.getTransitivePredecessors()::contains));
-}
+  /**
+   * Leaves the endless sources as they are. They never say that they have caught up, so nothing may
+   * wait for that.
+   */
+  void attachContinuous(StreamGraph graph) {
+    holdWatermarks(
+        graph,
+        operator ->
+            endless.keySet().stream()
+                .map(ForeignSource::operator)
+                .noneMatch(operator.getTransitivePredecessors()::contains));
+  }
 
-private void holdWatermarks(StreamGraph graph, Predicate<Transformation<?>> mayWait) {
-JobOperators.identities(sinks).values().stream().filter(operator -> assignsWatermarks(operator) && readsFiles(operator) && mayWait.test(operator))
+  private void holdWatermarks(StreamGraph graph, Predicate<Transformation<?>> mayWait) {
+    JobOperators.identities(sinks).values().stream()
+        .filter(
+            operator ->
+                assignsWatermarks(operator) && readsFiles(operator) && mayWait.test(operator))
         .map(operator -> graph.getStreamNode(operator.getId()))
         .forEach(node -> node.setOperatorFactory(new HeldWatermarks<>(node.getOperatorFactory())));
   }

@@ -1,15 +1,14 @@
 package dev.inlet.refresh;
 
-import dev.inlet.catalog.TableName;
 import static java.util.Objects.requireNonNull;
 
 import dev.inlet.catalog.Commits;
 import dev.inlet.catalog.StoredSource;
 import dev.inlet.catalog.StreamingTable;
 import dev.inlet.catalog.TableDefinition;
+import dev.inlet.catalog.TableName;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
-import dev.inlet.sources.BadMessages;
 import dev.inlet.sources.QueueSource;
 import dev.inlet.sources.StatusBoard;
 import dev.inlet.sources.TableRun;
@@ -22,7 +21,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.stream.Stream;
-import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.dag.Transformation;
@@ -56,13 +54,14 @@ public final class Refresh {
   private final Cluster cluster;
   private final RefreshObserver observer;
   private final boolean continuous;
-private final Commits commits;
+  private final Commits commits;
   private final Optional<Commits> quarantineCommits;
   private final SourceWatch watch = new SourceWatch();
 
   /** A continuous run goes on past what its sources hold, until the observer cancels it. */
-public Refresh(StreamingTable table, Cluster cluster, RefreshObserver observer, boolean continuous) {
-this.continuous = continuous;
+  public Refresh(
+      StreamingTable table, Cluster cluster, RefreshObserver observer, boolean continuous) {
+    this.continuous = continuous;
     this.table = table;
     this.cluster = cluster;
     this.observer = observer;
@@ -84,7 +83,7 @@ this.continuous = continuous;
   }
 
   /** Loads the table under the expectations with these names. The observer gets the counts. */
-public void run(PlannedJob planned, List<String> expectations) {
+  public void run(PlannedJob planned, List<String> expectations) {
     ForeignSources foreign = new ForeignSources(planned.sinks());
     // If only one of its two tables has made the last commit, resuming refuses.
     if (commitLog().lastCommitted() == Commits.END_OF_INPUT) {
@@ -93,7 +92,7 @@ public void run(PlannedJob planned, List<String> expectations) {
     }
     Optional<ResumePoint> resumePoint = ResumePoint.find(table);
     resumePoint.ifPresent(state -> foreign.checkResume(state, observer::notice));
-    
+
     JobOperators.assignIdentities(planned.sinks());
     Configuration settings = jobSettings(resumePoint);
     settings.addAll(foreign.jobSettings(resumePoint.isPresent(), continuous));
@@ -101,32 +100,34 @@ public void run(PlannedJob planned, List<String> expectations) {
     Path runFolder = table.newRunFolder();
     attachSources(planned.sinks(), graph, runFolder);
     if (continuous) {
-  foreign.attachContinuous(graph);
-} else {
-  foreign.attach(graph, operator -> board(runFolder, operator), watch);
-}
-try (JobTally tally = new JobTally(table, graph.getJobID(), expectations)) {
-  observer.jobBegan(tally::soFar);
-  try {
-    runToEnd(planned.submit(graph), foreign, resumePoint.map(ResumePoint::checkpointId).orElse(0L));
-  } finally {
-    observer.jobEnded();
+      foreign.attachContinuous(graph);
+    } else {
+      foreign.attach(graph, operator -> board(runFolder, operator), watch);
+    }
+    try (JobTally tally = new JobTally(table, graph.getJobID(), expectations)) {
+      observer.jobBegan(tally::soFar);
+      try {
+        runToEnd(
+            planned.submit(graph), foreign, resumePoint.map(ResumePoint::checkpointId).orElse(0L));
+      } finally {
+        observer.jobEnded();
+      }
+    }
   }
-}
-}
 
-private void runToEnd(JobClient job, ForeignSources foreign, long resumedFrom) {
+  private void runToEnd(JobClient job, ForeignSources foreign, long resumedFrom) {
     CompletableFuture<?> ended = job.getJobExecutionResult();
     try {
       if (foreign.jobEnds()) {
         awaitEnd(ended);
-} else if (continuous) {
-  ContinuousRun run = new ContinuousRun(table, commitLog(), watch, observer, job.getJobID(), ended);
-  observer.notice(table.name() + " is running continuously.");
-  run.follow(resumedFrom);
-  run.settle(cluster);
-  stop(job, ended);
-} else {
+      } else if (continuous) {
+        ContinuousRun run =
+            new ContinuousRun(table, commitLog(), watch, observer, job.getJobID(), ended);
+        observer.notice(table.name() + " is running continuously.");
+        run.follow(resumedFrom);
+        run.settle(cluster);
+        stop(job, ended);
+      } else {
         awaitSettled(job, ended, new ForeignCommit(table, foreign));
         stop(job, ended);
       }
@@ -226,12 +227,18 @@ private void runToEnd(JobClient job, ForeignSources foreign, long resumedFrom) {
   }
 
   private void checkNotCancelled() {
-    if (observer.isCancelled()) { throw cancelled(table.name()); } }
+    if (observer.isCancelled()) {
+      throw cancelled(table.name());
+    }
+  }
 
-/** Returns the error with which a bounded refresh ends when it is cut short. */
-public static InletException cancelled(TableName table) {
-  return new InletException(ErrorCode.CANCELLED, "The refresh of " + table + " was cancelled.", "What it committed stays, and the next refresh goes on from there.");
-}
+  /** Returns the error with which a bounded refresh ends when it is cut short. */
+  public static InletException cancelled(TableName table) {
+    return new InletException(
+        ErrorCode.CANCELLED,
+        "The refresh of " + table + " was cancelled.",
+        "What it committed stays, and the next refresh goes on from there.");
+  }
 
   private static boolean needsAnother(@Nullable CompletableFuture<Long> checkpointedAt) {
     return checkpointedAt == null

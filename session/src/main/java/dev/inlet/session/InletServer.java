@@ -1,16 +1,17 @@
 package dev.inlet.session;
 
-import dev.inlet.refresh.Cluster;
-import java.util.concurrent.CompletableFuture;
-import org.apache.flink.configuration.Configuration;
+import dev.inlet.catalog.Warehouse;
 import dev.inlet.errors.InletException;
+import dev.inlet.refresh.Cluster;
+import dev.inlet.refresh.LocalCluster;
+import dev.inlet.session.internal.Scheduler;
+import dev.inlet.session.internal.Workspace;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import dev.inlet.refresh.LocalCluster;
-import java.nio.file.Path;
-import dev.inlet.session.internal.Scheduler;
-import dev.inlet.catalog.Warehouse;
-import dev.inlet.session.internal.Workspace;
+import java.util.concurrent.CompletableFuture;
+import org.apache.flink.configuration.Configuration;
+
 /**
  * Runs a warehouse's scheduled and continuous tables and its ASYNC refreshes, all on one cluster in
  * this process. {@link InletSession.Builder#serve} starts one.
@@ -35,7 +36,11 @@ public final class InletServer implements AutoCloseable {
 
   private Workspace openWorkspace(Configuration settings, List<Path> jars) {
     Workspace workspace =
-        Workspace.open(warehouse, cluster, settings, Map.of(),
+        Workspace.open(
+            warehouse,
+            cluster,
+            settings,
+            Map.of(),
             table -> {
               throw new IllegalStateException("A refresh drops no table");
             });
@@ -48,7 +53,9 @@ public final class InletServer implements AutoCloseable {
     }
   }
 
-  /** Completes when the server has been closed, or has itself failed. A table's failure is not that. */
+  /**
+   * Completes when the server has been closed, or has itself failed. A table's failure is not that.
+   */
   public CompletableFuture<?> ended() {
     return scheduler.ended();
   }

@@ -66,7 +66,10 @@ public final class InletSession implements AutoCloseable {
     return execution.reportingErrors(() -> runner.run(execution));
   }
 
-  /** Ends the latest statement, from any thread. A query's rows end; a continuous refresh stops; any other, or an INSERT, fails. */
+  /**
+   * Ends the latest statement, from any thread. A query's rows end; a continuous refresh stops; any
+   * other, or an INSERT, fails.
+   */
   public void cancel() {
     current.cancel();
   }
@@ -121,15 +124,15 @@ public final class InletSession implements AutoCloseable {
     }
 
     /**
- * Starts the warehouse's server instead of a session. Its listener is called on many threads.
- *
- * @throws InletException if the warehouse has one already
- */
-public InletServer serve() {
-  return new InletServer(warehouse, new Configuration(settings), List.copyOf(jars), listener);
-}
+     * Starts the warehouse's server instead of a session. Its listener is called on many threads.
+     *
+     * @throws InletException if the warehouse has one already
+     */
+    public InletServer serve() {
+      return new InletServer(warehouse, new Configuration(settings), List.copyOf(jars), listener);
+    }
 
-/** Opens the session. */
+    /** Opens the session. */
     public InletSession open() {
       InletSession session = new InletSession(this);
       try {

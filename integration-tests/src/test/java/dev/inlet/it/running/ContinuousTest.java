@@ -1,22 +1,23 @@
 package dev.inlet.it.running;
 
-import java.util.concurrent.CompletableFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.inlet.errors.ErrorCode;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.inlet.errors.InletException;
-import java.util.List;
 import dev.inlet.it.support.Mns;
 import dev.inlet.it.support.MnsQueue;
-import java.nio.file.Path;
-import dev.inlet.it.support.SchemaWriter;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import dev.inlet.it.support.Pulsar;
 import dev.inlet.it.support.Sandbox;
+import dev.inlet.it.support.SchemaWriter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.apache.pulsar.client.api.Producer;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** REFRESH ... CONTINUOUS. */
 class ContinuousTest extends RunningCase {
@@ -27,7 +28,9 @@ class ContinuousTest extends RunningCase {
     Pulsar pulsar = Pulsar.shared();
     String topic = pulsar.newTopic("continuous", 2);
     pulsar.publishNumbers(topic, 0, 10);
-    String create = "CREATE OR REFRESH STREAMING TABLE t (CONSTRAINT small EXPECT (n < 25))" + numbers(pulsar, topic);
+    String create =
+        "CREATE OR REFRESH STREAMING TABLE t (CONSTRAINT small EXPECT (n < 25))"
+            + numbers(pulsar, topic);
     runner.run(create);
     List<Path> firstState = stateFolders();
 
@@ -47,7 +50,8 @@ class ContinuousTest extends RunningCase {
     run.join();
     assertThat(shown("state")).isEqualTo("stopped");
     assertThat(stateFolders()).singleElement().asString().contains("savepoint");
-    assertThat(runner.run("SELECT violations['small'] FROM t$history WHERE kind = 'continuous'")).containsExactly("5");
+    assertThat(runner.run("SELECT violations['small'] FROM t$history WHERE kind = 'continuous'"))
+        .containsExactly("5");
 
     pulsar.publishNumbers(topic, 30, 280);
     assertThat(shown("backlog")).isEqualTo("250");
@@ -68,9 +72,12 @@ class ContinuousTest extends RunningCase {
     Pulsar pulsar = Pulsar.shared();
     String topic = pulsar.newTopic("evolving", 0);
     String id = "{'name':'id','type':'int'}";
-    try (Producer<String> before = pulsar.client.newProducer(SchemaWriter.avro(id)).topic(topic).create()) {
+    try (Producer<String> before =
+        pulsar.client.newProducer(SchemaWriter.avro(id)).topic(topic).create()) {
       before.send("{'id':1}");
-      runner.run("CREATE STREAMING TABLE t AS SELECT * FROM " + pulsar.read(topic, "startingOffsets => 'earliest'"));
+      runner.run(
+          "CREATE STREAMING TABLE t AS SELECT * FROM "
+              + pulsar.read(topic, "startingOffsets => 'earliest'"));
       CompletableFuture<?> run = inBackground(CONTINUOUS);
       before.send("{'id':2}");
       awaitShown("row_count", 2);
@@ -83,7 +90,8 @@ class ContinuousTest extends RunningCase {
       run.join();
     }
     assertThat(runner.notices).anyMatch(notice -> notice.contains("has changed"));
-    assertThat(runner.run("SELECT id, city FROM t")).containsExactlyInAnyOrder("1,", "2,", "3,Oslo");
+    assertThat(runner.run("SELECT id, city FROM t"))
+        .containsExactlyInAnyOrder("1,", "2,", "3,Oslo");
     assertThat(history("row_count")).containsExactly("2", "1");
   }
 
@@ -96,7 +104,8 @@ class ContinuousTest extends RunningCase {
 
     queue.fail("RECEIVE", "INTERNAL_ERROR", MnsQueue.ALWAYS);
     // Only the stop takes a checkpoint.
-    CompletableFuture<?> run = inBackground("SET 'execution.checkpointing.interval' = '1 h'; " + CONTINUOUS);
+    CompletableFuture<?> run =
+        inBackground("SET 'execution.checkpointing.interval' = '1 h'; " + CONTINUOUS);
     awaitShown("state", "stalled");
     assertThat(queue.fired("RECEIVE", "INTERNAL_ERROR")).isPositive();
     assertThat(shown("last_error")).contains("500").doesNotContain(Mns.KEY_SECRET);
@@ -115,12 +124,16 @@ class ContinuousTest extends RunningCase {
   void fullContinuousReloadsAndThenFollowsAForeignSource() throws Exception {
     Path files = Sandbox.scratch("files");
     Files.writeString(files.resolve("a.csv"), "0\n1\n");
-    runner.run("""
+    runner.run(
+        """
         CREATE STREAMING TABLE t AS SELECT * FROM STREAM read_generic('filesystem', schema => 'n INT',
           options => map('path', '%s', 'format', 'csv', 'source.monitor-interval', '200ms'))
-        """.formatted(files));
+        """
+            .formatted(files));
     CompletableFuture<?> run = inBackground("REFRESH STREAMING TABLE t FULL FORCE CONTINUOUS");
-    eventually(() -> assertThat(runner.notices).anyMatch(notice -> notice.contains("running continuously")));
+    eventually(
+        () ->
+            assertThat(runner.notices).anyMatch(notice -> notice.contains("running continuously")));
     for (int n = 2; n < 4; n++) {
       Files.move(Files.writeString(files.resolve(".new"), n + "\n"), files.resolve(n + ".csv"));
       awaitShown("row_count", n + 1);
@@ -139,7 +152,8 @@ class ContinuousTest extends RunningCase {
   @Test
   @Tag("heavy")
   void aKilledBrokerShowsAsStalledAndDoesNotHoldUpAStop() throws Exception {
-    try (Sandbox broker = new Sandbox(); Pulsar pulsar = new Pulsar(broker)) {
+    try (Sandbox broker = new Sandbox();
+        Pulsar pulsar = new Pulsar(broker)) {
       String topic = pulsar.newTopic("doomed", 0);
       runner.run("CREATE STREAMING TABLE t" + numbers(pulsar, topic));
       CompletableFuture<?> run = inBackground(CONTINUOUS);

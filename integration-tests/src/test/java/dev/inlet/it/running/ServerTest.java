@@ -1,26 +1,27 @@
 package dev.inlet.it.running;
 
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import dev.inlet.errors.ErrorCode;
-import java.io.IOException;
-import dev.inlet.it.support.InletProcess;
-import dev.inlet.session.InletServer;
-import dev.inlet.session.InletSession;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import dev.inlet.it.support.Mns;
-import dev.inlet.it.support.MnsQueue;
-import dev.inlet.session.SessionListener;
-import org.junit.jupiter.api.Test;
-import java.time.ZoneOffset;
-import java.time.ZonedDateTime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.it.support.InletProcess;
+import dev.inlet.it.support.Mns;
+import dev.inlet.it.support.MnsQueue;
 import dev.inlet.it.support.Pulsar;
+import dev.inlet.session.InletServer;
+import dev.inlet.session.InletSession;
+import dev.inlet.session.SessionListener;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** The server, in this process and as {@code inlet serve}. */
 class ServerTest extends RunningCase {
@@ -41,7 +42,8 @@ class ServerTest extends RunningCase {
   }
 
   private InletProcess startProcess() throws IOException {
-    return new InletProcess(Map.of(), "serve", "--warehouse", user.warehouse.toString(), "--set", INTERVAL + "=500ms");
+    return new InletProcess(
+        Map.of(), "serve", "--warehouse", user.warehouse.toString(), "--set", INTERVAL + "=500ms");
   }
 
   /** A server looks at its orders four times a second. */
@@ -114,7 +116,10 @@ class ServerTest extends RunningCase {
     // Three seconds in a row, within one minute of each day.
     ZonedDateTime now = ZonedDateTime.now(ZoneOffset.UTC);
     ZonedDateTime first = now.plusSeconds(now.getSecond() > 53 ? 10 : 3);
-    user.run("ALTER STREAMING TABLE t ADD SCHEDULE CRON '%d-%d %d %d * * ?'".formatted(first.getSecond(), first.getSecond() + 2, first.getMinute(), first.getHour()));
+    user.run(
+        "ALTER STREAMING TABLE t ADD SCHEDULE CRON '%d-%d %d %d * * ?'"
+            .formatted(
+                first.getSecond(), first.getSecond() + 2, first.getMinute(), first.getHour()));
     eventually(() -> assertThat(Instant.now()).isAfter(first.plusSeconds(3).toInstant()));
     try (InletServer server = serve()) {
       eventually(() -> assertThat(history("outcome")).containsExactly("succeeded", "succeeded"));
@@ -139,17 +144,23 @@ class ServerTest extends RunningCase {
     }
     assertThat(shown("state")).isEqualTo("failed");
     assertThat(history("outcome")).containsExactly("interrupted", "succeeded");
-    assertThat(user.failure("REFRESH STREAMING TABLE t ASYNC").code()).isEqualTo(ErrorCode.SERVER_REQUIRED);
+    assertThat(user.failure("REFRESH STREAMING TABLE t ASYNC").code())
+        .isEqualTo(ErrorCode.SERVER_REQUIRED);
 
     pulsar.publishNumbers(topic, 200, 300);
     try (InletProcess server = startProcess()) {
-      eventually(() -> assertThat(column("SHOW STREAMING TABLES", "row_count")).containsExactly("300", "300"));
+      eventually(
+          () ->
+              assertThat(column("SHOW STREAMING TABLES", "row_count"))
+                  .containsExactly("300", "300"));
       user.run("STOP STREAMING TABLE t; REFRESH STREAMING TABLE t ASYNC");
       eventually(() -> assertThat(history("outcome")).startsWith("running", "stopped"));
       server.interrupt();
       server.assertExit(0);
     }
-    assertThat(history("outcome")).endsWith("stopped", "interrupted", "succeeded").doesNotContain("running", "failed");
+    assertThat(history("outcome"))
+        .endsWith("stopped", "interrupted", "succeeded")
+        .doesNotContain("running", "failed");
     user.assertEachOnce("t", 300);
     user.assertEachOnce("u", 300);
   }

@@ -1,6 +1,5 @@
 package dev.inlet.refresh.follow;
 
-import java.util.Map;
 import dev.inlet.errors.InletException;
 import dev.inlet.sources.Acknowledgements;
 import dev.inlet.sources.AssignmentComplete;
@@ -13,6 +12,7 @@ import dev.inlet.sources.TableRun;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.flink.api.common.eventtime.TimestampAssigner;
@@ -73,7 +73,10 @@ final class FollowReader implements SourceReader<RowData, Cursor> {
             !done,
             done,
             done && acknowledgements.settled(),
-            reporter.notices(), "", acknowledgements.acknowledged(), Map.of()));
+            reporter.notices(),
+            "",
+            acknowledgements.acknowledged(),
+            Map.of()));
   }
 
   private void hold(Cursor committed) {

@@ -1,29 +1,30 @@
 package dev.inlet.session.internal;
 
 import dev.inlet.catalog.Controls;
-import java.time.Duration;
-import dev.inlet.errors.ErrorCode;
-import dev.inlet.errors.InletException;
-import java.util.concurrent.locks.LockSupport;
-import java.util.Optional;
 import dev.inlet.catalog.Orders;
-import dev.inlet.parser.Positions;
-import dev.inlet.parser.Reload;
 import dev.inlet.catalog.RunLog;
 import dev.inlet.catalog.RunRecord;
 import dev.inlet.catalog.Schedule;
-import dev.inlet.parser.SqlAlterSchedule;
 import dev.inlet.catalog.TableControl;
 import dev.inlet.catalog.TableName;
 import dev.inlet.catalog.Warehouse;
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import dev.inlet.parser.Positions;
+import dev.inlet.parser.Reload;
+import dev.inlet.parser.SqlAlterSchedule;
+import java.time.Duration;
 import java.time.ZoneId;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+
 /** The statements that tell another process what to do with a table. None takes its lease. */
 final class OrderStatements {
   private static final Duration POLL = Duration.ofMillis(50);
 
   private static final int LEASE_TRIES = 20;
 
-private final Controls controls;
+  private final Controls controls;
   private final TableName name;
   private final TableControl control;
   private final Execution execution;
@@ -42,7 +43,8 @@ private final Controls controls;
         orders -> {
           if (adds != orders.schedule().equals(Schedule.NONE)) {
             throw Positions.error(
-                alter.name(), ErrorCode.INVALID_SCHEDULE,
+                alter.name(),
+                ErrorCode.INVALID_SCHEDULE,
                 name + (adds ? " has a schedule already." : " has no schedule."),
                 adds ? "Replace it with ALTER SCHEDULE." : "Give it one with ADD SCHEDULE.");
           }
@@ -53,12 +55,17 @@ private final Controls controls;
 
   void refreshLater(Reload reload) {
     if (!controls.hasServer()) {
-      throw new InletException(ErrorCode.SERVER_REQUIRED, "ASYNC hands the refresh to a server, and none is running on this warehouse.",
+      throw new InletException(
+          ErrorCode.SERVER_REQUIRED,
+          "ASYNC hands the refresh to a server, and none is running on this warehouse.",
           "Start inlet serve with the same --warehouse, or leave ASYNC out.");
     }
     boolean full = reload != Reload.INCREMENTAL;
     control.change(
-        orders -> !full && orders.schedule().equals(Schedule.CONTINUOUS) ? orders.resumed() : orders.resumed().requesting(full, reload == Reload.FULL_FORCE));
+        orders ->
+            !full && orders.schedule().equals(Schedule.CONTINUOUS)
+                ? orders.resumed()
+                : orders.resumed().requesting(full, reload == Reload.FULL_FORCE));
     execution.notice("The server will refresh " + name + ". DESCRIBE HISTORY shows how that goes.");
   }
 
@@ -67,32 +74,39 @@ private final Controls controls;
     control.change(Orders::stop);
     RunLog log = control.runs();
     Optional<String> stopping = running(log);
-    while (log.isRunning() && (stopping.isEmpty() || running(log).map(stopping.get()::equals).orElse(true))) {
+    while (log.isRunning()
+        && (stopping.isEmpty() || running(log).map(stopping.get()::equals).orElse(true))) {
       stopping = stopping.or(() -> running(log));
       if (execution.isCancelled()) {
-        throw new InletException(ErrorCode.CANCELLED, "The wait for " + name + " to stop was cancelled.", "It stops all the same; see SHOW STREAMING TABLES.");
+        throw new InletException(
+            ErrorCode.CANCELLED,
+            "The wait for " + name + " to stop was cancelled.",
+            "It stops all the same; see SHOW STREAMING TABLES.");
       }
       LockSupport.parkNanos(POLL.toNanos());
     }
     if (stopping.isPresent()) {
-  awaitLease(warehouse);
-}
-execution.notice("Stopped " + name + ".");
-}
+      awaitLease(warehouse);
+    }
+    execution.notice("Stopped " + name + ".");
+  }
 
-/** A run frees its lease a moment after it has ended, and the next statement may need that. */
-private void awaitLease(Warehouse warehouse) {
-  for (int tries = 0; tries < LEASE_TRIES; tries++) {
-    try {
-      warehouse.lease(name).close();
-      return;
-    } catch (InletException busy) {
-      LockSupport.parkNanos(POLL.toNanos());
+  /** A run frees its lease a moment after it has ended, and the next statement may need that. */
+  private void awaitLease(Warehouse warehouse) {
+    for (int tries = 0; tries < LEASE_TRIES; tries++) {
+      try {
+        warehouse.lease(name).close();
+        return;
+      } catch (InletException busy) {
+        LockSupport.parkNanos(POLL.toNanos());
+      }
     }
   }
-}
 
   private static Optional<String> running(RunLog log) {
-    return log.all().stream().findFirst().filter(run -> run.outcome() == RunRecord.Outcome.RUNNING).map(RunRecord::id);
+    return log.all().stream()
+        .findFirst()
+        .filter(run -> run.outcome() == RunRecord.Outcome.RUNNING)
+        .map(RunRecord::id);
   }
 }

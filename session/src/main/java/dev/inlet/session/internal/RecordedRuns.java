@@ -1,22 +1,25 @@
 package dev.inlet.session.internal;
 
-import java.util.function.Consumer;
 import dev.inlet.catalog.Controls;
-import dev.inlet.errors.ErrorCode;
-import dev.inlet.errors.InletException;
-import java.util.function.Predicate;
-import dev.inlet.refresh.Refresh;
-import dev.inlet.parser.Reload;
 import dev.inlet.catalog.RunRecord;
-import dev.inlet.refresh.RunRecorder;
 import dev.inlet.catalog.Schedule;
-import dev.inlet.parser.SqlCreateStreamingTable;
 import dev.inlet.catalog.StreamingTable;
 import dev.inlet.catalog.TableControl;
 import dev.inlet.catalog.TableDefinition;
 import dev.inlet.catalog.TableName;
 import dev.inlet.catalog.Warehouse;
-/** Runs refreshes so that they are in the table's history and obey STOP. The caller holds the lease. */
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import dev.inlet.parser.Reload;
+import dev.inlet.parser.SqlCreateStreamingTable;
+import dev.inlet.refresh.Refresh;
+import dev.inlet.refresh.RunRecorder;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/**
+ * Runs refreshes so that they are in the table's history and obey STOP. The caller holds the lease.
+ */
 final class RecordedRuns {
   private final Warehouse warehouse;
   private final Workspace workspace;
@@ -24,7 +27,9 @@ final class RecordedRuns {
   private final TableName name;
   private final TableControl control;
 
-  /** Until a statement's definition is adopted, a failure is the statement's and not the table's. */
+  /**
+   * Until a statement's definition is adopted, a failure is the statement's and not the table's.
+   */
   private boolean adopted;
 
   RecordedRuns(Warehouse warehouse, Workspace workspace, Execution execution, TableName name) {
@@ -40,8 +45,13 @@ final class RecordedRuns {
     control.remove();
     control.change(orders -> orders.scheduled(schedule));
     try {
-      record(RunRecord.begin(RunRecord.Kind.CREATE, RunRecord.Starter.STATEMENT), 0, error -> false,
-          recorder -> loader().create(name, draft, definition, new TableLoader.Run(recorder, false, () -> {})));
+      record(
+          RunRecord.begin(RunRecord.Kind.CREATE, RunRecord.Starter.STATEMENT),
+          0,
+          error -> false,
+          recorder ->
+              loader()
+                  .create(name, draft, definition, new TableLoader.Run(recorder, false, () -> {})));
     } finally {
       if (warehouse.streamingTable(name).isEmpty()) {
         control.remove();
@@ -55,26 +65,52 @@ final class RecordedRuns {
     Runnable declareSchedule =
         () -> {
           adopted = true;
-          control.change(orders -> orders.schedule().equals(schedule) ? orders : orders.scheduled(schedule));
+          control.change(
+              orders -> orders.schedule().equals(schedule) ? orders : orders.scheduled(schedule));
         };
-    record(request.begin(), request.stopsSeen(), error -> !adopted,
-        recorder -> loader().refresh(table, statement, request.reload(), new TableLoader.Run(recorder, false, declareSchedule)));
+    record(
+        request.begin(),
+        request.stopsSeen(),
+        error -> !adopted,
+        recorder ->
+            loader()
+                .refresh(
+                    table,
+                    statement,
+                    request.reload(),
+                    new TableLoader.Run(recorder, false, declareSchedule)));
   }
 
   void refresh(StreamingTable table, RunRequest request) {
-    record(request.begin(), request.stopsSeen(),
-        error -> request.starter() == RunRecord.Starter.STATEMENT && error.code() == ErrorCode.FORCE_REQUIRED,
-        recorder -> loader().refresh(table, null, request.reload(), new TableLoader.Run(recorder, request.continuous(), () -> {})));
+    record(
+        request.begin(),
+        request.stopsSeen(),
+        error ->
+            request.starter() == RunRecord.Starter.STATEMENT
+                && error.code() == ErrorCode.FORCE_REQUIRED,
+        recorder ->
+            loader()
+                .refresh(
+                    table,
+                    null,
+                    request.reload(),
+                    new TableLoader.Run(recorder, request.continuous(), () -> {})));
   }
 
   /** Returns a statement's request. With no schedule to hold back, an earlier STOP ends here. */
   RunRequest byStatement(Reload reload, boolean continuous) {
     control.change(orders -> orders.schedule().equals(Schedule.NONE) ? orders.resumed() : orders);
-    return new RunRequest(reload, continuous, RunRecord.Starter.STATEMENT, control.orders().stops());
+    return new RunRequest(
+        reload, continuous, RunRecord.Starter.STATEMENT, control.orders().stops());
   }
 
-  private void record(RunRecord run, long stopsSeen, Predicate<InletException> isRefusal, Consumer<RunRecorder> work) {
-    try (RunRecorder recorder = new RunRecorder(name, control, run, stopsSeen, execution.observing(name))) {
+  private void record(
+      RunRecord run,
+      long stopsSeen,
+      Predicate<InletException> isRefusal,
+      Consumer<RunRecorder> work) {
+    try (RunRecorder recorder =
+        new RunRecorder(name, control, run, stopsSeen, execution.observing(name))) {
       try {
         // A server may have decided on this run just before a STOP.
         if (run.startedBy() != RunRecord.Starter.STATEMENT && recorder.isCancelled()) {

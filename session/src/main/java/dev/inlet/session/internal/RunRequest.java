@@ -1,7 +1,8 @@
 package dev.inlet.session.internal;
 
-import dev.inlet.parser.Reload;
 import dev.inlet.catalog.RunRecord;
+import dev.inlet.parser.Reload;
+
 /**
  * One refresh to run.
  *

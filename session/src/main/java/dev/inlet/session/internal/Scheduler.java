@@ -1,22 +1,23 @@
 package dev.inlet.session.internal;
 
-import dev.inlet.errors.Causes;
-import java.util.concurrent.CompletableFuture;
 import dev.inlet.catalog.Controls;
+import dev.inlet.catalog.Presence;
+import dev.inlet.catalog.TableName;
+import dev.inlet.catalog.Warehouse;
+import dev.inlet.errors.Causes;
+import dev.inlet.refresh.Jobs;
+import dev.inlet.session.SessionListener;
+import dev.inlet.sources.Secrets;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.inlet.refresh.Jobs;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import dev.inlet.catalog.Presence;
-import dev.inlet.sources.Secrets;
-import dev.inlet.session.SessionListener;
-import java.util.Set;
-import java.util.function.Supplier;
-import dev.inlet.catalog.TableName;
-import dev.inlet.catalog.Warehouse;
+
 /** Runs the tables of a warehouse as their orders say, on one cluster. */
 public final class Scheduler implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Scheduler.class);
@@ -32,14 +33,18 @@ public final class Scheduler implements AutoCloseable {
   private final CompletableFuture<Boolean> closing = new CompletableFuture<>();
   private final CompletableFuture<?> ended;
 
-  /** Becomes the warehouse's server, and starts. Each run gets a workspace, and so jars, of its own. */
+  /**
+   * Becomes the warehouse's server, and starts. Each run gets a workspace, and so jars, of its own.
+   */
   public Scheduler(Warehouse warehouse, Supplier<Workspace> workspaces, SessionListener listener) {
     this.warehouse = warehouse;
     this.workspaces = workspaces;
     this.listener = listener;
     controls = new Controls(warehouse);
     presence = controls.claimServer();
-    ended = CompletableFuture.runAsync(this::serve, work -> new Thread(work, "inlet-scheduler").start());
+    ended =
+        CompletableFuture.runAsync(
+            this::serve, work -> new Thread(work, "inlet-scheduler").start());
   }
 
   /** Completes when the scheduler has been closed, or has itself failed. */
@@ -63,7 +68,14 @@ public final class Scheduler implements AutoCloseable {
   private void tendAll() {
     Set<TableName> names = new HashSet<>(controls.names());
     for (TableName name : names) {
-      guarded(name, () -> tables.computeIfAbsent(name, key -> new ServedTable(name, controls.of(name), listener, this::refresh)).tend());
+      guarded(
+          name,
+          () ->
+              tables
+                  .computeIfAbsent(
+                      name,
+                      key -> new ServedTable(name, controls.of(name), listener, this::refresh))
+                  .tend());
     }
     tables.forEach(
         (name, table) -> {
@@ -71,7 +83,9 @@ public final class Scheduler implements AutoCloseable {
             guarded(name, table::tend);
           }
         });
-    tables.entrySet().removeIf(table -> !names.contains(table.getKey()) && !table.getValue().isActive());
+    tables
+        .entrySet()
+        .removeIf(table -> !names.contains(table.getKey()) && !table.getValue().isActive());
   }
 
   /** One table's damaged files must not stop the others, nor be reported at every tick. */

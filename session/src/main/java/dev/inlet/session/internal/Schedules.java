@@ -1,17 +1,17 @@
 package dev.inlet.session.internal;
 
 import dev.inlet.catalog.Controls;
-import dev.inlet.errors.ErrorCode;
-import org.jspecify.annotations.Nullable;
 import dev.inlet.catalog.Orders;
-import dev.inlet.parser.Positions;
 import dev.inlet.catalog.Schedule;
-import dev.inlet.parser.ScheduleClause;
-import org.apache.calcite.sql.SqlLiteral;
 import dev.inlet.catalog.TableName;
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.parser.Positions;
+import dev.inlet.parser.ScheduleClause;
 import dev.inlet.refresh.Timetable;
-import java.time.ZoneId;
 import java.time.DateTimeException;
+import java.time.ZoneId;
+import org.apache.calcite.sql.SqlLiteral;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a SCHEDULE clause into the schedule to store. */
 final class Schedules {
@@ -23,7 +23,9 @@ final class Schedules {
     } else if (clause instanceof ScheduleClause.Cron cron) {
       SqlLiteral written = cron.zone();
       ZoneId zone = written == null ? sessionZone : zone(written);
-      return Positions.blame(cron.expression(), () -> Timetable.cron(cron.expression().getValueAs(String.class), zone));
+      return Positions.blame(
+          cron.expression(),
+          () -> Timetable.cron(cron.expression().getValueAs(String.class), zone));
     }
     return clause == null ? Schedule.NONE : Schedule.CONTINUOUS;
   }
@@ -32,7 +34,11 @@ final class Schedules {
     try {
       return ZoneId.of(written.getValueAs(String.class));
     } catch (DateTimeException e) {
-      throw Positions.error(written, ErrorCode.INVALID_SCHEDULE, "There is no such time zone.", "Give a name such as 'Europe/Paris' or 'UTC', or an offset such as '+08:00'.");
+      throw Positions.error(
+          written,
+          ErrorCode.INVALID_SCHEDULE,
+          "There is no such time zone.",
+          "Give a name such as 'Europe/Paris' or 'UTC', or an offset such as '+08:00'.");
     }
   }
 
@@ -43,10 +49,18 @@ final class Schedules {
       return;
     }
     if (!controls.hasServer()) {
-      execution.notice("The schedule of " + name + " is stored, but runs only while inlet serve does on this warehouse. None does now.");
+      execution.notice(
+          "The schedule of "
+              + name
+              + " is stored, but runs only while inlet serve does on this warehouse. None does"
+              + " now.");
     }
     if (orders.stopped()) {
-      execution.notice(name + " is stopped. REFRESH STREAMING TABLE " + name + " ASYNC takes its schedule up again.");
+      execution.notice(
+          name
+              + " is stopped. REFRESH STREAMING TABLE "
+              + name
+              + " ASYNC takes its schedule up again.");
     }
   }
 }

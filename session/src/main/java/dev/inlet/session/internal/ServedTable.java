@@ -1,23 +1,24 @@
 package dev.inlet.session.internal;
 
-import java.util.Collections;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import dev.inlet.errors.ErrorCode;
-import dev.inlet.errors.InletException;
-import java.time.Instant;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.inlet.catalog.Orders;
-import dev.inlet.parser.Reload;
 import dev.inlet.catalog.RunRecord;
 import dev.inlet.catalog.Schedule;
-import dev.inlet.session.SessionListener;
-import dev.inlet.session.Statement;
 import dev.inlet.catalog.TableControl;
 import dev.inlet.catalog.TableName;
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import dev.inlet.parser.Reload;
 import dev.inlet.refresh.Timetable;
+import dev.inlet.session.SessionListener;
+import dev.inlet.session.Statement;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
 /** One table in a server: decides when it is due, and keeps its run. Used by one thread. */
 final class ServedTable {
   private static final Duration FIRST_RETRY = Duration.ofSeconds(1);
@@ -29,7 +30,12 @@ final class ServedTable {
   }
 
   /** A run in hand. Its result is its error, if any. */
-  private record Active(Orders orders, RunRequest request, Execution execution, Instant startedAt, CompletableFuture<Optional<InletException>> result) {}
+  private record Active(
+      Orders orders,
+      RunRequest request,
+      Execution execution,
+      Instant startedAt,
+      CompletableFuture<Optional<InletException>> result) {}
 
   private final TableName name;
   private final TableControl control;
@@ -57,7 +63,8 @@ final class ServedTable {
     Orders orders = control.orders();
     if (run == null) {
       startIfDue(orders);
-    } else if (run.request().continuous() && (orders.request() != null || !orders.schedule().equals(Schedule.CONTINUOUS))) {
+    } else if (run.request().continuous()
+        && (orders.request() != null || !orders.schedule().equals(Schedule.CONTINUOUS))) {
       run.execution().cancel();
     }
   }
@@ -90,12 +97,24 @@ final class ServedTable {
     Orders.Request asked = orders.request();
     if (asked != null) {
       Reload full = asked.force() ? Reload.FULL_FORCE : Reload.FULL;
-      start(orders, new RunRequest(asked.full() ? full : Reload.INCREMENTAL, false, RunRecord.Starter.ASYNC, orders.stops()));
+      start(
+          orders,
+          new RunRequest(
+              asked.full() ? full : Reload.INCREMENTAL,
+              false,
+              RunRecord.Starter.ASYNC,
+              orders.stops()));
       return;
     }
     notBefore = Timetable.next(orders.schedule(), lastServed(orders)).orElse(Instant.MAX);
     if (!Instant.now().isBefore(notBefore)) {
-      start(orders, new RunRequest(Reload.INCREMENTAL, orders.schedule().equals(Schedule.CONTINUOUS), RunRecord.Starter.SCHEDULE, orders.stops()));
+      start(
+          orders,
+          new RunRequest(
+              Reload.INCREMENTAL,
+              orders.schedule().equals(Schedule.CONTINUOUS),
+              RunRecord.Starter.SCHEDULE,
+              orders.stops()));
     }
   }
 
@@ -103,13 +122,17 @@ final class ServedTable {
   private Instant lastServed(Orders orders) {
     return Instant.ofEpochMilli(
         control.runs().all().stream()
-            .filter(run -> run.outcome() == RunRecord.Outcome.SUCCEEDED || run.outcome() == RunRecord.Outcome.FAILED)
+            .filter(
+                run ->
+                    run.outcome() == RunRecord.Outcome.SUCCEEDED
+                        || run.outcome() == RunRecord.Outcome.FAILED)
             .mapToLong(RunRecord::startedAt)
             .reduce(orders.since(), Math::max));
   }
 
   private void start(Orders orders, RunRequest request) {
-    Execution execution = new Execution(new Statement("REFRESH STREAMING TABLE " + name, 1, 1, false), listener);
+    Execution execution =
+        new Execution(new Statement("REFRESH STREAMING TABLE " + name, 1, 1, false), listener);
     CompletableFuture<Optional<InletException>> result =
         CompletableFuture.supplyAsync(
                 () -> {
@@ -128,7 +151,9 @@ final class ServedTable {
     if (code == ErrorCode.TABLE_BUSY || code == ErrorCode.CANCELLED) {
       notBefore = Instant.now().plus(FIRST_RETRY);
       return;
-    } else if (code == ErrorCode.TABLE_NOT_FOUND && error.isPresent() && control.runs().all().isEmpty()) {
+    } else if (code == ErrorCode.TABLE_NOT_FOUND
+        && error.isPresent()
+        && control.runs().all().isEmpty()) {
       // It was dropped just now, or a crash left its orders behind.
       notBefore = Instant.MAX;
       return;
@@ -153,7 +178,14 @@ final class ServedTable {
       retryDelay = FIRST_RETRY;
     }
     listener.onNotice(
-        "The refresh of " + name + " failed: [" + error.code() + "] " + error.problem() + " " + error.remedy()
+        "The refresh of "
+            + name
+            + " failed: ["
+            + error.code()
+            + "] "
+            + error.problem()
+            + " "
+            + error.remedy()
             + (continuous ? " Trying again in " + retryDelay.toSeconds() + " s." : ""));
     notBefore = Instant.now().plus(retryDelay);
     retryDelay = Collections.min(List.of(retryDelay.multipliedBy(2), LONGEST_RETRY));

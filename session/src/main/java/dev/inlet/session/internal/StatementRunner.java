@@ -1,18 +1,18 @@
 package dev.inlet.session.internal;
 
-import dev.inlet.parser.SqlAlterSchedule;
-import dev.inlet.parser.SqlDescribeHistory;
-import dev.inlet.parser.SqlShowStreamingTables;
-import dev.inlet.parser.SqlStopStreamingTable;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import dev.inlet.functions.QueryShape;
 import dev.inlet.functions.ReadFunctions;
 import dev.inlet.parser.SecretLiteral;
+import dev.inlet.parser.SqlAlterSchedule;
 import dev.inlet.parser.SqlCreateStreamingTable;
+import dev.inlet.parser.SqlDescribeHistory;
 import dev.inlet.parser.SqlDescribeQuery;
 import dev.inlet.parser.SqlDropStreamingTable;
 import dev.inlet.parser.SqlRefreshStreamingTable;
+import dev.inlet.parser.SqlShowStreamingTables;
+import dev.inlet.parser.SqlStopStreamingTable;
 import dev.inlet.session.StatementResult;
 import dev.inlet.sources.Secrets;
 import java.util.ArrayList;
@@ -75,14 +75,14 @@ public final class StatementRunner {
     } else if (statement instanceof SqlDropStreamingTable drop) {
       tables.drop(drop, workspace, execution);
     } else if (statement instanceof SqlAlterSchedule alter) {
-  tables.alter(alter, workspace, execution);
-} else if (statement instanceof SqlStopStreamingTable stop) {
-  tables.stop(stop, workspace, execution);
-} else if (statement instanceof SqlShowStreamingTables show) {
-  return tables.show(show, workspace);
-} else if (statement instanceof SqlDescribeHistory describe) {
-  return tables.history(describe, workspace);
-} else if (statement instanceof SqlShowCreateTable show) {
+      tables.alter(alter, workspace, execution);
+    } else if (statement instanceof SqlStopStreamingTable stop) {
+      tables.stop(stop, workspace, execution);
+    } else if (statement instanceof SqlShowStreamingTables show) {
+      return tables.show(show, workspace);
+    } else if (statement instanceof SqlDescribeHistory describe) {
+      return tables.history(describe, workspace);
+    } else if (statement instanceof SqlShowCreateTable show) {
       return tables
           .showCreate(show.getTableName(), workspace)
           .orElseGet(() -> runFlinkStatement(sql, statement, execution));

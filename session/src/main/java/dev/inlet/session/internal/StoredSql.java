@@ -13,7 +13,9 @@ final class StoredSql {
 
   /** Returns the statement that defines a table, which may be run again as it is. */
   static String statement(TableName name, TableDefinition.Text text, Schedule schedule) {
-String clauses = (text.clauses() + (schedule.equals(Schedule.NONE) ? "" : "\nSCHEDULE " + schedule.words())).strip();
+    String clauses =
+        (text.clauses() + (schedule.equals(Schedule.NONE) ? "" : "\nSCHEDULE " + schedule.words()))
+            .strip();
     return "CREATE OR REFRESH STREAMING TABLE "
         + EncodingUtils.escapeIdentifier(name.database())
         + "."

@@ -2,12 +2,8 @@ package dev.inlet.session.internal;
 
 import dev.inlet.catalog.Controls;
 import dev.inlet.catalog.HistoryTable;
-import dev.inlet.catalog.Schedule;
-import dev.inlet.parser.SqlAlterSchedule;
-import dev.inlet.parser.SqlDescribeHistory;
-import dev.inlet.parser.SqlShowStreamingTables;
-import dev.inlet.parser.SqlStopStreamingTable;
 import dev.inlet.catalog.Lease;
+import dev.inlet.catalog.Schedule;
 import dev.inlet.catalog.StoredSource;
 import dev.inlet.catalog.StreamingTable;
 import dev.inlet.catalog.TableDefinition;
@@ -16,10 +12,14 @@ import dev.inlet.catalog.Warehouse;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import dev.inlet.parser.Positions;
+import dev.inlet.parser.SqlAlterSchedule;
 import dev.inlet.parser.SqlCreateStreamingTable;
 import dev.inlet.parser.SqlCreateStreamingTable.IfExists;
+import dev.inlet.parser.SqlDescribeHistory;
 import dev.inlet.parser.SqlDropStreamingTable;
 import dev.inlet.parser.SqlRefreshStreamingTable;
+import dev.inlet.parser.SqlShowStreamingTables;
+import dev.inlet.parser.SqlStopStreamingTable;
 import dev.inlet.refresh.TableSources;
 import dev.inlet.session.StatementResult;
 import dev.inlet.sources.LiteralSecrets;
@@ -38,21 +38,22 @@ import org.apache.flink.types.Row;
 /** The statements that create, refresh, show and drop streaming tables. */
 public final class StreamingTables {
   private final Warehouse warehouse;
-private final Controls controls;
+  private final Controls controls;
 
   public StreamingTables(Warehouse warehouse) {
     this.warehouse = warehouse;
-controls = new Controls(warehouse);
+    controls = new Controls(warehouse);
   }
 
   void create(SqlCreateStreamingTable create, Workspace workspace, Execution execution) {
     TableName name = resolve(create.name(), workspace);
     Schedule schedule = Schedules.of(create.clauses().schedule(), workspace.timeZone());
-RecordedRuns runs = new RecordedRuns(warehouse, workspace, execution, name);
+    RecordedRuns runs = new RecordedRuns(warehouse, workspace, execution, name);
     if (!isTaken(create, name, workspace)) {
       workspace.cluster.warmUp();
       TableDraft draft = new TableDrafts(workspace, execution).written(create, Map.of());
-      TableDefinition definition = new TableLoader(warehouse, workspace, execution).rehearse(name, draft);
+      TableDefinition definition =
+          new TableLoader(warehouse, workspace, execution).rehearse(name, draft);
       try (Lease lease = warehouse.lease(name)) {
         if (isTaken(create, name, workspace)) {
           throw Positions.error(
@@ -65,60 +66,72 @@ RecordedRuns runs = new RecordedRuns(warehouse, workspace, execution, name);
       }
     } else if (create.ifExists() == IfExists.IGNORE) {
       execution.notice(name + " exists already.");
-  return;
-} else {
-  withLease(existing(create.name(), workspace), workspace, table -> runs.redefine(table, create, schedule));
-}
-Schedules.warnIfUnserved(controls, name, execution);
-}
-
-void refresh(SqlRefreshStreamingTable refresh, Workspace workspace, Execution execution) {
-  if (refresh.mode() == SqlRefreshStreamingTable.Mode.ASYNC) {
-    ordersFor(refresh.name(), workspace, execution).refreshLater(refresh.reload());
-    return;
+      return;
+    } else {
+      withLease(
+          existing(create.name(), workspace),
+          workspace,
+          table -> runs.redefine(table, create, schedule));
+    }
+    Schedules.warnIfUnserved(controls, name, execution);
   }
-  TableName name = existing(refresh.name(), workspace);
-  RecordedRuns runs = new RecordedRuns(warehouse, workspace, execution, name);
-  boolean continuous = refresh.mode() == SqlRefreshStreamingTable.Mode.CONTINUOUS;
-  withLease(name, workspace, table -> runs.refresh(table, runs.byStatement(refresh.reload(), continuous)));
-}
 
-/** Runs a refresh that a server has decided on. */
-void serve(TableName name, RunRequest request, Workspace workspace, Execution execution) {
-  withLease(name, workspace, table -> new RecordedRuns(warehouse, workspace, execution, name).refresh(table, request));
-}
-
-void alter(SqlAlterSchedule alter, Workspace workspace, Execution execution) {
-  ordersFor(alter.name(), workspace, execution).alter(alter, workspace.timeZone());
-}
-
-void stop(SqlStopStreamingTable stop, Workspace workspace, Execution execution) {
-  ordersFor(stop.name(), workspace, execution).stop(warehouse);
-}
-
-StatementResult show(SqlShowStreamingTables show, Workspace workspace) {
-  return new TableOverview(warehouse).show(show.database(), workspace);
-}
-
-StatementResult history(SqlDescribeHistory describe, Workspace workspace) {
-  return new ListedResult(HistoryTable.COLUMNS, HistoryTable.rows(controls.of(existing(describe.name(), workspace)).runs()));
-}
-
-private OrderStatements ordersFor(SqlIdentifier written, Workspace workspace, Execution execution) {
-  return new OrderStatements(controls, existing(written, workspace), execution);
-}
-
-private TableName existing(SqlIdentifier written, Workspace workspace) {
-  TableName name = resolve(written, workspace);
-  return Positions.blame(written, () -> find(name)).name();
-}
-
-private void withLease(TableName name, Workspace workspace, Consumer<StreamingTable> work) {
-  workspace.cluster.warmUp();
-  try (Lease lease = warehouse.lease(name)) {
-    work.accept(find(name));
+  void refresh(SqlRefreshStreamingTable refresh, Workspace workspace, Execution execution) {
+    if (refresh.mode() == SqlRefreshStreamingTable.Mode.ASYNC) {
+      ordersFor(refresh.name(), workspace, execution).refreshLater(refresh.reload());
+      return;
+    }
+    TableName name = existing(refresh.name(), workspace);
+    RecordedRuns runs = new RecordedRuns(warehouse, workspace, execution, name);
+    boolean continuous = refresh.mode() == SqlRefreshStreamingTable.Mode.CONTINUOUS;
+    withLease(
+        name,
+        workspace,
+        table -> runs.refresh(table, runs.byStatement(refresh.reload(), continuous)));
   }
-}
+
+  /** Runs a refresh that a server has decided on. */
+  void serve(TableName name, RunRequest request, Workspace workspace, Execution execution) {
+    withLease(
+        name,
+        workspace,
+        table -> new RecordedRuns(warehouse, workspace, execution, name).refresh(table, request));
+  }
+
+  void alter(SqlAlterSchedule alter, Workspace workspace, Execution execution) {
+    ordersFor(alter.name(), workspace, execution).alter(alter, workspace.timeZone());
+  }
+
+  void stop(SqlStopStreamingTable stop, Workspace workspace, Execution execution) {
+    ordersFor(stop.name(), workspace, execution).stop(warehouse);
+  }
+
+  StatementResult show(SqlShowStreamingTables show, Workspace workspace) {
+    return new TableOverview(warehouse).show(show.database(), workspace);
+  }
+
+  StatementResult history(SqlDescribeHistory describe, Workspace workspace) {
+    return new ListedResult(
+        HistoryTable.COLUMNS,
+        HistoryTable.rows(controls.of(existing(describe.name(), workspace)).runs()));
+  }
+
+  private OrderStatements ordersFor(
+      SqlIdentifier written, Workspace workspace, Execution execution) {
+    return new OrderStatements(controls, existing(written, workspace), execution);
+  }
+
+  private TableName existing(SqlIdentifier written, Workspace workspace) {
+    TableName name = resolve(written, workspace);
+    return Positions.blame(written, () -> find(name)).name();
+  }
+
+  private void withLease(TableName name, Workspace workspace, Consumer<StreamingTable> work) {
+    workspace.cluster.warmUp();
+    try (Lease lease = warehouse.lease(name)) {
+      work.accept(find(name));
+    }
+  }
 
   void drop(SqlDropStreamingTable drop, Workspace workspace, Execution execution) {
     TableName name = resolve(drop.name(), workspace);
@@ -144,7 +157,7 @@ private void withLease(TableName name, Workspace workspace, Consumer<StreamingTa
       both.forEach(each -> release(each, force, execution));
       warehouse.successorOf(table).ifPresent(warehouse::discardSuccessor);
       warehouse.drop(table);
-controls.of(table.name()).remove();
+      controls.of(table.name()).remove();
     }
   }
 
@@ -177,7 +190,12 @@ controls.of(table.name()).remove();
         .map(
             table -> {
               LiteralSecrets.restore(table.literalSecrets());
-              Row statement = Row.of(StoredSql.statement(table.name(), table.definition().text(), controls.of(table.name()).orders().schedule()));
+              Row statement =
+                  Row.of(
+                      StoredSql.statement(
+                          table.name(),
+                          table.definition().text(),
+                          controls.of(table.name()).orders().schedule()));
               return new ListedResult(
                   List.of(Column.physical("result", DataTypes.STRING())), List.of(statement));
             });
@@ -204,7 +222,12 @@ controls.of(table.name()).remove();
     ObjectIdentifier id =
         ObjectIdentifier.of(Warehouse.CATALOG_NAME, name.database(), name.table());
     // Not getTable, which fails until the session has had a planner.
-boolean taken = workspace.catalogs.isTemporaryTable(id) || workspace.catalogs.getCatalogOrThrowException(Warehouse.CATALOG_NAME).tableExists(id.toObjectPath());
+    boolean taken =
+        workspace.catalogs.isTemporaryTable(id)
+            || workspace
+                .catalogs
+                .getCatalogOrThrowException(Warehouse.CATALOG_NAME)
+                .tableExists(id.toObjectPath());
     if (taken && create.ifExists() == IfExists.FAIL) {
       throw Positions.error(
           create.name(),

@@ -1,8 +1,8 @@
 package dev.inlet.session.internal;
 
-import dev.inlet.catalog.Schedule;
 import static java.util.stream.Collectors.joining;
 
+import dev.inlet.catalog.Schedule;
 import dev.inlet.catalog.StoredSource;
 import dev.inlet.catalog.StreamingTable;
 import dev.inlet.catalog.TableDefinition;

@@ -1,10 +1,9 @@
 package dev.inlet.session.internal;
 
-import dev.inlet.catalog.Controls;
-import dev.inlet.catalog.Orders;
-import dev.inlet.refresh.RunRecorder;
 import dev.inlet.catalog.Commits;
+import dev.inlet.catalog.Controls;
 import dev.inlet.catalog.LayoutChange;
+import dev.inlet.catalog.Orders;
 import dev.inlet.catalog.StoredSource;
 import dev.inlet.catalog.StreamingTable;
 import dev.inlet.catalog.TableDefinition;
@@ -17,7 +16,7 @@ import dev.inlet.parser.SqlCreateStreamingTable;
 import dev.inlet.refresh.Cluster;
 import dev.inlet.refresh.PlannedJob;
 import dev.inlet.refresh.Refresh;
-import dev.inlet.refresh.RefreshOutcome;
+import dev.inlet.refresh.RunRecorder;
 import dev.inlet.refresh.TableSources;
 import dev.inlet.sources.LiteralSecrets;
 import java.util.Map;
@@ -27,10 +26,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings one streaming table in line with a draft, and loads it. The caller holds its lease. */
 final class TableLoader {
-/** How to load: who keeps the record, whether without end, and what to do once the draft is the definition. */
-record Run(RunRecorder recorder, boolean continuous, Runnable onAdopted) {
-  Run bounded() { return new Run(recorder, false, onAdopted); }
-}
+  /**
+   * How to load: who keeps the record, whether without end, and what to do once the draft is the
+   * definition.
+   */
+  record Run(RunRecorder recorder, boolean continuous, Runnable onAdopted) {
+    Run bounded() {
+      return new Run(recorder, false, onAdopted);
+    }
+  }
+
   private final Warehouse warehouse;
   private final Cluster cluster;
   private final TableDrafts drafts;
@@ -55,10 +60,12 @@ record Run(RunRecorder recorder, boolean continuous, Runnable onAdopted) {
         warehouse.create(name, draft.layout(), definition, literalsIn(definition));
     execution.notice("Created " + name + ".");
     load(table, draft, run);
-execution.notice(OutcomeWords.of(table, run.recorder().total())); }
+    execution.notice(OutcomeWords.of(table, run.recorder().total()));
+  }
 
   /** Refreshes a table under a new statement or, with none, under its stored definition. */
-  void refresh(StreamingTable table, @Nullable SqlCreateStreamingTable statement, Reload reload, Run run) {
+  void refresh(
+      StreamingTable table, @Nullable SqlCreateStreamingTable statement, Reload reload, Run run) {
     Optional<StreamingTable> unfinished = warehouse.successorOf(table);
     StreamingTable current = unfinished.orElse(table);
     // SHOW CREATE TABLE gives references to these, and its text must run again.
@@ -69,22 +76,22 @@ execution.notice(OutcomeWords.of(table, run.recorder().total())); }
             : drafts.written(statement, current.definition().sources());
     if (reload != Reload.INCREMENTAL) {
       current = beginFull(table, unfinished, draft, reload == Reload.FULL_FORCE);
-new Controls(warehouse).of(table.name()).change(Orders::fullRefreshBegun);
+      new Controls(warehouse).of(table.name()).change(Orders::fullRefreshBegun);
     } else if (unfinished.isPresent()) {
       execution.notice("Going on with the unfinished full refresh of " + table.name() + ".");
     }
     if (current.id().equals(table.id())) {
-  load(current, draft, run);
-} else {
-  load(current, draft, run.bounded());
-  TableSources.release(table, execution::notice);
-  warehouse.replace(table, current);
-  current = warehouse.streamingTable(table.name()).orElseThrow();
-  if (run.continuous()) {
-    load(current, drafts.stored(current), run);
-  }
-}
-execution.notice(OutcomeWords.of(current, run.recorder().total()));
+      load(current, draft, run);
+    } else {
+      load(current, draft, run.bounded());
+      TableSources.release(table, execution::notice);
+      warehouse.replace(table, current);
+      current = warehouse.streamingTable(table.name()).orElseThrow();
+      if (run.continuous()) {
+        load(current, drafts.stored(current), run);
+      }
+    }
+    execution.notice(OutcomeWords.of(current, run.recorder().total()));
   }
 
   private StreamingTable beginFull(
@@ -119,8 +126,9 @@ execution.notice(OutcomeWords.of(current, run.recorder().total()));
     for (TableDraft draft = first; ; draft = drafts.stored(table)) {
       PlannedJob job = adopt(table, draft);
       run.onAdopted().run();
-try {
-new Refresh(table, cluster, run.recorder(), run.continuous()).run(job, draft.expectationNames());
+      try {
+        new Refresh(table, cluster, run.recorder(), run.continuous())
+            .run(job, draft.expectationNames());
         return;
       } catch (RuntimeException e) {
         InletException error = execution.explain(e);

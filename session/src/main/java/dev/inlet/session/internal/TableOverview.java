@@ -1,31 +1,31 @@
 package dev.inlet.session.internal;
 
-import dev.inlet.errors.Causes;
 import dev.inlet.catalog.Commits;
-import java.util.Comparator;
 import dev.inlet.catalog.Controls;
-import dev.inlet.errors.ErrorCode;
-import dev.inlet.errors.InletException;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.inlet.catalog.Orders;
-import dev.inlet.parser.Positions;
 import dev.inlet.catalog.RunRecord;
 import dev.inlet.catalog.Schedule;
-import dev.inlet.sources.Secrets;
-import dev.inlet.refresh.SourceBacklogs;
-import org.apache.calcite.sql.SqlIdentifier;
-import dev.inlet.session.StatementResult;
 import dev.inlet.catalog.StreamingTable;
 import dev.inlet.catalog.TableControl;
 import dev.inlet.catalog.TableName;
 import dev.inlet.catalog.Warehouse;
+import dev.inlet.errors.Causes;
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import dev.inlet.parser.Positions;
+import dev.inlet.refresh.SourceBacklogs;
+import dev.inlet.session.StatementResult;
+import dev.inlet.sources.Secrets;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.catalog.Column;
 import org.apache.flink.types.Row;
+import org.jspecify.annotations.Nullable;
 
 /** SHOW STREAMING TABLES. It takes no lease, so it is never in a refresh's way. */
 final class TableOverview {
@@ -56,14 +56,22 @@ final class TableOverview {
             .sorted(Comparator.comparing(table -> table.name().toString()))
             .toList();
     Map<TableName, Long> backlogs = SourceBacklogs.of(tables, controls);
-    return new ListedResult(COLUMNS, tables.stream().flatMap(table -> rowOf(table.name(), backlogs.get(table.name())).stream()).toList());
+    return new ListedResult(
+        COLUMNS,
+        tables.stream()
+            .flatMap(table -> rowOf(table.name(), backlogs.get(table.name())).stream())
+            .toList());
   }
 
   private static String database(SqlIdentifier written, Workspace workspace) {
     String database = written.names.get(written.names.size() - 1);
     if (!(written.isSimple() || written.names.equals(List.of(Warehouse.CATALOG_NAME, database)))
         || !workspace.catalogs.schemaExists(Warehouse.CATALOG_NAME, database)) {
-      throw Positions.error(written, ErrorCode.INVALID_QUERY, "The warehouse has no database " + written + ".", "Check the name with SHOW DATABASES.");
+      throw Positions.error(
+          written,
+          ErrorCode.INVALID_QUERY,
+          "The warehouse has no database " + written + ".",
+          "Check the name with SHOW DATABASES.");
     }
     return database;
   }
@@ -74,8 +82,15 @@ final class TableOverview {
       return warehouse.streamingTable(name).map(table -> row(table, backlog));
     } catch (RuntimeException e) {
       // One table's damaged files must not hide the others.
-      String problem = InletException.findIn(e).map(InletException::problem).orElseGet(() -> Causes.rootMessage(e));
-      return warehouse.exists(name) ? Optional.of(Row.of(name.toString(), "failed", null, null, null, null, null, Secrets.scrub(problem))) : Optional.empty();
+      String problem =
+          InletException.findIn(e)
+              .map(InletException::problem)
+              .orElseGet(() -> Causes.rootMessage(e));
+      return warehouse.exists(name)
+          ? Optional.of(
+              Row.of(
+                  name.toString(), "failed", null, null, null, null, null, Secrets.scrub(problem)))
+          : Optional.empty();
     }
   }
 
@@ -89,7 +104,10 @@ final class TableOverview {
         state(latest, orders),
         orders.schedule().equals(Schedule.NONE) ? null : orders.schedule().words(),
         runs.stream()
-            .filter(run -> run.outcome() == RunRecord.Outcome.SUCCEEDED || run.outcome() == RunRecord.Outcome.STOPPED)
+            .filter(
+                run ->
+                    run.outcome() == RunRecord.Outcome.SUCCEEDED
+                        || run.outcome() == RunRecord.Outcome.STOPPED)
             .findFirst()
             .map(RunRecord::endedAt)
             .map(Instant::ofEpochMilli)

@@ -11,13 +11,12 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -45,27 +44,13 @@ final class SqlCommand implements Callable<Integer> {
       description = "A UTF-8 file of statements.")
   @Nullable Path file;
 
-  @Option(
-      names = "--warehouse",
-      paramLabel = "DIR",
-      defaultValue = "${env:INLET_WAREHOUSE:-warehouse}",
-      description = "Where tables are stored. Default: $INLET_WAREHOUSE, else ./warehouse.")
-  Path warehouse;
+  @Mixin SessionOptions options;
 
   @Option(
       names = "--output",
       paramLabel = "FORMAT",
       description = "table (the default), csv or json.")
   OutputFormat output = OutputFormat.TABLE;
-
-  @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Sets a Flink option.")
-  Map<String, String> settings = new LinkedHashMap<>();
-
-  @Option(
-      names = "--jar",
-      paramLabel = "FILE",
-      description = "Adds a jar of connectors, formats or functions.")
-  List<Path> jars = new ArrayList<>();
 
   @Option(
       names = "--var",
@@ -79,10 +64,8 @@ final class SqlCommand implements Callable<Integer> {
       throw new ParameterException(spec.commandLine(), "Give -e or -f, not both.");
     }
     String script = file == null ? sql : read(file);
-    InletSession.Builder builder = InletSession.on(warehouse).listener(Console.STANDARD);
-    settings.forEach(builder::set);
+    InletSession.Builder builder = options.builder().listener(Console.STANDARD);
     variables.forEach(builder::variable);
-    jars.forEach(builder::jar);
     try (InletSession session = builder.open()) {
       ScriptRunner runner = new ScriptRunner(session, output);
       if (script != null) {

@@ -13,7 +13,6 @@ import org.apache.flink.table.catalog.CatalogBaseTable;
 import org.apache.flink.table.catalog.CatalogDatabase;
 import org.apache.flink.table.catalog.CatalogPartitionSpec;
 import org.apache.flink.table.catalog.CatalogTable;
-import org.apache.flink.table.catalog.CatalogView;
 import org.apache.flink.table.catalog.GenericInMemoryCatalog;
 import org.apache.flink.table.catalog.ObjectPath;
 import org.apache.flink.table.catalog.TableChange;
@@ -124,7 +123,10 @@ public final class WarehouseCatalog extends GenericInMemoryCatalog {
 
   @Override
   public boolean tableExists(ObjectPath path) {
-    return inSession.contains(path) || views.has(path) || paimon.tableExists(path);
+    return inSession.contains(path)
+        || views.has(path)
+        || HistoryTable.find(warehouse, path).isPresent()
+        || paimon.tableExists(path);
   }
 
   @Override
@@ -132,8 +134,8 @@ public final class WarehouseCatalog extends GenericInMemoryCatalog {
     if (inSession.contains(path)) {
       return super.getTable(path);
     }
-    Optional<CatalogView> view = views.find(path);
-    return view.isPresent() ? view.get() : paimon.getTable(path);
+    Optional<CatalogBaseTable> own = HistoryTable.find(warehouse, path).or(() -> views.find(path));
+    return own.isPresent() ? own.get() : paimon.getTable(path);
   }
 
   @Override

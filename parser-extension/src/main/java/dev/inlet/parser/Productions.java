@@ -4,7 +4,10 @@ import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
@@ -88,6 +91,28 @@ final class Productions {
     }
     return Tokens.is(parser.getToken(last), word)
         && !Tokens.is(parser.getToken(last - 1), ".", "TABLE", "EXISTS");
+  }
+
+  /** Whether the statement has just this many tokens left. */
+  boolean endsAfter(int tokens) {
+    Token next = parser.getToken(tokens + 1);
+    return Tokens.isEnd(next) || Tokens.is(next, ";");
+  }
+
+  /** Returns the two words that come next, or as many as there are, to name a clause by. */
+  String nextKeywords() {
+    return Stream.of(parser.getToken(1), parser.getToken(2))
+        .takeWhile(token -> token.image.matches("[A-Za-z]+"))
+        .map(token -> token.image.toUpperCase(Locale.ROOT))
+        .collect(Collectors.joining(" "));
+  }
+
+  /** Takes a token whose text matches a regular expression. */
+  String take(String pattern, String remedy) {
+    if (!parser.getToken(1).image.matches(pattern)) {
+      throw unexpected(remedy);
+    }
+    return parser.getNextToken().image;
   }
 
   /** Takes a name, which here may be any word. */

@@ -3,6 +3,7 @@ package dev.inlet.refresh;
 import dev.inlet.sources.ReaderStatus;
 import dev.inlet.sources.StatusBoard;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -33,6 +34,22 @@ final class SourceWatch {
         messages(),
         all.stream().mapToLong(ReaderStatus::remaining).sum(),
         all.stream().anyMatch(ReaderStatus::remainingIsLowerBound));
+    Map<String, String> positions = new HashMap<>();
+    // A part of them would make the other partitions look unread.
+    if (acknowledged() > 0) {
+      all.forEach(status -> positions.putAll(status.positions()));
+    }
+    observer.sourcesSeen(
+        all.stream().map(ReaderStatus::stall).filter(cause -> !cause.isEmpty()).findFirst(),
+        positions);
+  }
+
+  /** Returns the last checkpoint that every reader has acknowledged. */
+  long acknowledged() {
+    return statuses.values().stream()
+        .mapToLong(ReaderStatus::acknowledged)
+        .min()
+        .orElse(Long.MAX_VALUE);
   }
 
   long messages() {

@@ -23,6 +23,8 @@ final class Pollers {
   /** Polls that come back empty at once, with no wait time or too many pollers, must not spin. */
   private static final long SHORTEST_EMPTY_POLL_MILLIS = 100;
 
+  private static final Duration STALL = Duration.ofSeconds(3);
+
   private final MnsPlan plan;
   private final MnsClient client;
   private final Ledger ledger;
@@ -43,6 +45,8 @@ final class Pollers {
   private final AtomicInteger running;
   private final ExecutorService threads;
   private volatile boolean stopping;
+  private volatile String trouble = "";
+  private volatile long answeredAt = System.nanoTime();
 
   Pollers(
       MnsPlan plan,
@@ -97,6 +101,11 @@ final class Pollers {
         && inbox.isEmpty();
   }
 
+  /** Returns why polls have been failing for a while, or an empty text. */
+  String stall() {
+    return !isDone() && System.nanoTime() - answeredAt > STALL.toNanos() ? trouble : "";
+  }
+
   /** Ends the polling, and waits a moment, so that what is on its way can still be released. */
   void stop() {
     stopping = true;
@@ -124,8 +133,15 @@ final class Pollers {
   }
 
   private void pollUnlessDone() {
-    if (!isDone()) {
-      poll();
+    try {
+      if (!isDone()) {
+        poll();
+        trouble = "";
+        answeredAt = System.nanoTime();
+      }
+    } catch (InletException e) {
+      trouble = e.problem();
+      throw e;
     }
   }
 

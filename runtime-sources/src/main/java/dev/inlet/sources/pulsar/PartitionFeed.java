@@ -5,6 +5,7 @@ import dev.inlet.errors.InletException;
 import dev.inlet.sources.Availability;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -25,6 +26,9 @@ final class PartitionFeed {
   private static final Logger LOG = LoggerFactory.getLogger(PartitionFeed.class);
   private static final long END_CHECK_NANOS = Duration.ofSeconds(1).toNanos();
   private static final long RETRY_NANOS = Duration.ofMillis(500).toNanos();
+
+  /** Longer than a broker takes to hand a topic to another. */
+  private static final Duration STALL = Duration.ofSeconds(5);
 
   /** Comes through the queue when positions up to now mean nothing any more. */
   static final Entry START_OVER = new Entry(Position.BEGINNING, new MessageMetadata(), new byte[0]);
@@ -62,6 +66,7 @@ final class PartitionFeed {
   private boolean expectingAnchor;
   private boolean wasBehind;
   private boolean closed;
+  private long inTouchAt = System.nanoTime();
   private long nextConnectAt = System.nanoTime();
   private long nextEndCheckAt = System.nanoTime();
 
@@ -130,6 +135,20 @@ final class PartitionFeed {
         && (end.isAfter(received.position()) || (!anchorQueued && end.equals(received.position())));
   }
 
+  /** Says why the feed is not moving, if it should be. */
+  synchronized Optional<String> stall() {
+    if (closed || (bounded && !isMissingEntries())) {
+      return Optional.empty();
+    } else if (System.nanoTime() - inTouchAt > STALL.toNanos()) {
+      return Optional.of(
+          ("There is no connection to the broker of " + partition + ". " + deadline.trouble())
+              .strip());
+    }
+    return deadline.hasWaited(STALL)
+        ? Optional.of("The broker is not sending the next message of " + partition + ".")
+        : Optional.empty();
+  }
+
   /** Connects if need be, and watches for messages that exist but do not come. */
   synchronized void maintain() {
     long now = System.nanoTime();
@@ -139,6 +158,9 @@ final class PartitionFeed {
     }
     if (consumer != null && subscribed && !consumer.isAlive()) {
       disconnect();
+    }
+    if (subscribed) {
+      inTouchAt = now;
     }
     if (consumer == null && now - nextConnectAt >= 0) {
       connect();
@@ -206,6 +228,7 @@ final class PartitionFeed {
         lose("the topic no longer exists");
       }
       everSubscribed = false;
+      inTouchAt = System.nanoTime();
       end = Position.BEGINNING;
     } else {
       shared.availability().fail(error);

@@ -12,11 +12,6 @@
 
   <dependencies>
     <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-table-runtime</artifactId>
-      <version>${flink.version}</version>
-    </dependency>
-    <dependency>
       <groupId>dev.inlet</groupId>
       <artifactId>inlet-errors</artifactId>
       <version>${project.version}</version>

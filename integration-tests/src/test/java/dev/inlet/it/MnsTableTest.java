@@ -9,6 +9,7 @@ import dev.inlet.it.support.InletProcess;
 import dev.inlet.it.support.Mns;
 import dev.inlet.it.support.MnsQueue;
 import dev.inlet.it.support.TestSession;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** An MNS queue into a streaming table: each message once, and deleted only after its commit. */
 class MnsTableTest {

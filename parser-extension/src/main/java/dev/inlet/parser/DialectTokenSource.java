@@ -4,7 +4,6 @@ import java.io.Reader;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.apache.flink.sql.parser.impl.FlinkSqlParserImplTokenManager;
 import org.apache.flink.sql.parser.impl.Token;
@@ -15,7 +14,7 @@ final class DialectTokenSource extends FlinkSqlParserImplTokenManager {
   private final List<TokenRule> rules;
   private List<Token> tokens = List.of();
   private Set<Integer> names = Set.of();
-  private final Map<Token, Integer> indexes = new IdentityHashMap<>();
+  private final IdentityHashMap<Token, Integer> indexes = new IdentityHashMap<>();
 
   DialectTokenSource(Reader reader, List<TokenRule> rules) {
     super(null);

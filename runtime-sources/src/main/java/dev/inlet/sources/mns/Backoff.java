@@ -1,5 +1,7 @@
 package dev.inlet.sources.mns;
 
+import dev.inlet.errors.InletException;
+import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ThreadLocalRandom;
 

@@ -8,6 +8,7 @@ import dev.inlet.sources.ReaderStatus;
 import dev.inlet.sources.StatusReporter;
 import dev.inlet.sources.mns.MnsSettings.ReadMode;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.connector.source.ReaderOutput;

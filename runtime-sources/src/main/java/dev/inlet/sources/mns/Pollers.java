@@ -1,5 +1,6 @@
 package dev.inlet.sources.mns;
 
+import dev.inlet.errors.InletException;
 import dev.inlet.sources.Availability;
 import dev.inlet.sources.SourceOptions;
 import java.time.Duration;

@@ -1,5 +1,6 @@
 package dev.inlet.sources.foreign;
 
+import dev.inlet.sources.files.TextFileTableFactory;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import dev.inlet.sources.QueueFactory;
@@ -60,7 +61,7 @@ public final class GenericTableFactory implements DynamicTableSourceFactory {
   private static DynamicTableSource create(
       String connector, Map<String, String> options, Context context) {
     DynamicTableSourceFactory factory =
-        FactoryUtil.discoverFactory(
+        TextFileTableFactory.reads(connector, options) ? new TextFileTableFactory() : FactoryUtil.discoverFactory(
             context.getClassLoader(), DynamicTableSourceFactory.class, connector);
     // Inlet's own sources store their options, and look secrets up themselves.
     Map<String, String> given =

@@ -1,0 +1,152 @@
+package dev.inlet.sources.files;
+
+import java.util.Arrays;
+import dev.inlet.sources.payload.BadValueException;
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.sources.payload.Fit;
+import org.apache.flink.table.data.GenericRowData;
+import dev.inlet.errors.InletException;
+import java.util.List;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
+import org.apache.flink.table.types.logical.LogicalTypeRoot;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.inlet.sources.payload.TextValues;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
+import java.util.regex.Pattern;
+import org.apache.flink.table.data.GenericArrayData;
+import org.apache.flink.table.types.logical.ArrayType;
+import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.table.types.logical.LogicalType;
+
+/** Reads a CSV row's cells as their columns' types. A spelling with two meanings is refused. */
+final class CsvCells {
+  private static final Pattern POINT_OR_THOUSANDS = Pattern.compile("[+-]?[1-9]\\d{0,2}\\.\\d{3}");
+  private static final Pattern NUMBER = Pattern.compile("[+-]?[\\d.]+([eE][+-]?\\d+)?");
+
+  private final CellSpelling spelling;
+  private final char delimiter;
+  private final List<TextValues.Parser> parsers;
+
+  CsvCells(RowType columns, CellSpelling spelling, char delimiter) {
+    this.spelling = spelling;
+    this.delimiter = delimiter;
+    parsers = columns.getChildren().stream().map(type -> parser(type, true)).toList();
+  }
+
+  @Nullable Object read(int column, String cell) throws BadValueException {
+    return parsers.get(column).parse(cell);
+  }
+
+  /** Returns the options that bear on a value of this type, as a remedy. */
+  static String remedyFor(LogicalType type) {
+    String spelled =
+        switch (type.getTypeRoot()) {
+          case DATE -> "Give the spelling in 'csv.date-pattern', such as 'dd.MM.yyyy' or 'M/d/yyyy'. ";
+          case TIME_WITHOUT_TIME_ZONE -> "Give the spelling in 'csv.time-pattern', such as 'h:mm a'. ";
+          case TIMESTAMP_WITHOUT_TIME_ZONE, TIMESTAMP_WITH_LOCAL_TIME_ZONE ->
+              "Give the spelling in 'csv.timestamp-pattern', such as 'dd.MM.yyyy HH:mm', or a number's unit in 'csv.timestamp-format.epoch-unit'. ";
+          default -> type.is(LogicalTypeFamily.NUMERIC) ? "Give the spelling in 'csv.decimal-separator' and 'csv.thousands-separator'. " : "";
+        };
+    return spelled + "If the value means NULL, name it in 'csv.null-literal'; or change the column's type.";
+  }
+
+  private TextValues.Parser parser(LogicalType type, boolean wholeCell) {
+    boolean isText = type.is(LogicalTypeFamily.CHARACTER_STRING);
+    TextValues.Parser present = wholeCell && type.isAnyOf(LogicalTypeRoot.ARRAY, LogicalTypeRoot.ROW) ? composite(type) : scalar(type);
+    return cell -> {
+      String value = isText || type.is(LogicalTypeFamily.CONSTRUCTED) ? cell : cell.strip();
+      return value.equals(spelling.nullLiteral()) || (!isText && value.isEmpty()) ? Fit.absent(type) : present.parse(value);
+    };
+  }
+
+  private TextValues.Parser composite(LogicalType type) {
+    Pattern between = Pattern.compile(spelling.elementDelimiter(), Pattern.LITERAL);
+    List<TextValues.Parser> parts = type.getChildren().stream().map(part -> parser(part, false)).toList();
+    boolean isArray = type instanceof ArrayType;
+    return cell -> {
+      String[] texts = between.split(cell, -1);
+      if (!isArray && texts.length != parts.size()) {
+        throw TextValues.misfit(cell, type);
+      }
+      @Nullable Object[] values = new Object[texts.length];
+      for (int i = 0; i < texts.length; i++) {
+        values[i] = parts.get(isArray ? 0 : i).parse(texts[i]);
+      }
+      return isArray ? TextValues.array(Arrays.asList(values), type.getChildren().get(0)) : GenericRowData.of(values);
+    };
+  }
+
+  private TextValues.Parser scalar(LogicalType type) {
+    if (type.is(LogicalTypeFamily.CONSTRUCTED)) {
+      throw new InletException(ErrorCode.UNSUPPORTED, "A CSV cell can't hold " + type + " here.",
+          "Use plain types, or an ARRAY or ROW of them; or read the cell as STRING.");
+    }
+    TextValues.Parser plain = TextValues.parser(type, spelling.epochUnit());
+    if (type.is(LogicalTypeFamily.NUMERIC)) {
+      return number(type, plain);
+    }
+    return switch (type.getTypeRoot()) {
+      case DATE -> patterned("date-pattern", type, plain, LocalDate::from);
+      case TIME_WITHOUT_TIME_ZONE -> patterned("time-pattern", type, plain, LocalTime::from);
+      case TIMESTAMP_WITHOUT_TIME_ZONE, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> timestamp(type, plain);
+      default -> plain;
+    };
+  }
+
+  private TextValues.Parser number(LogicalType type, TextValues.Parser plain) {
+    boolean whole = type.is(LogicalTypeFamily.INTEGER_NUMERIC);
+    boolean comma = Objects.equals(spelling.decimalSeparator(), ',');
+    Character thousands = spelling.thousandsSeparator();
+    // Spreadsheets part cells with semicolons in just those countries where 1.234 is over a thousand.
+    boolean doubtful = spelling.decimalSeparator() == null && thousands == null && (whole || delimiter == ';');
+    Pattern grouped = Pattern.compile("[+-]?[1-9]\\d{0,2}(" + Pattern.quote(String.valueOf(thousands)) + "\\d{3})+(" + (comma ? "," : "\\.") + "\\d*)?");
+    return cell -> {
+      if (doubtful && cell.indexOf('.') > 0 && POINT_OR_THOUSANDS.matcher(cell).matches()) {
+        throw new BadValueException("the point in \"" + cell + "\" may mark decimals or thousands");
+      }
+      String digits = thousands != null && grouped.matcher(cell).matches() ? cell.replace(thousands.toString(), "") : cell;
+      // A spreadsheet writes a long whole number with an exponent, and drops its last digits.
+      if ((comma && digits.contains(".")) || (whole && (digits.contains("E") || digits.contains("e")))) {
+        throw TextValues.misfit(cell, type);
+      }
+      return plain.parse(comma ? digits.replace(',', '.') : digits);
+    };
+  }
+
+  private TextValues.Parser timestamp(LogicalType type, TextValues.Parser plain) {
+    TextValues.Parser textOrEpoch = cell -> {
+      if (spelling.epochUnit() == null && NUMBER.matcher(cell).matches()) {
+        // It could be a spreadsheet's count of days, a date's digits, or any unit since 1970.
+        throw TextValues.misfit(cell, type);
+      }
+      return plain.parse(cell);
+    };
+    return patterned("timestamp-pattern", type, textOrEpoch,
+        parsed -> parsed.query(TemporalQueries.zone()) == null ? LocalDateTime.from(parsed) : ZonedDateTime.from(parsed).toOffsetDateTime());
+  }
+
+  /** Respells a value in ISO form, if the option gives a pattern. */
+  private TextValues.Parser patterned(String option, LogicalType type, TextValues.Parser iso, java.time.temporal.TemporalQuery<TemporalAccessor> value) {
+    String pattern = spelling.patterns().get(option);
+    if (pattern == null) {
+      return iso;
+    }
+    DateTimeFormatter formatter = CellSpelling.formatter(pattern);
+    return cell -> {
+      try {
+        return iso.parse(formatter.parse(cell, value).toString());
+      } catch (DateTimeException e) {
+        throw TextValues.misfit(cell, type);
+      }
+    };
+  }
+}

@@ -1,0 +1,58 @@
+package dev.inlet.sources.files;
+
+import java.util.ArrayList;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/**
+ * Where a file's rows have each column.
+ *
+ * @param places the cell of each column, or {@link #NOWHERE}
+ * @param width how many cells a row has, not counting empty columns at its end
+ */
+record CsvLayout(List<Integer> places, int width) {
+  private static final int NOWHERE = -1;
+  private static final Pattern PUNCTUATION = Pattern.compile("[^\\p{L}\\p{N}]");
+
+  static CsvLayout inOrder(int columns) {
+    return new CsvLayout(IntStream.range(0, columns).boxed().toList(), columns);
+  }
+
+  /** Finds each column by its exact name, or else by the one cell that folds to the same. */
+  static CsvLayout byName(List<String> columns, List<String> header) {
+    List<String> folded = header.stream().map(CsvLayout::fold).toList();
+    List<String> foldedColumns = columns.stream().map(CsvLayout::fold).toList();
+    List<Integer> places = new ArrayList<>();
+    for (String column : columns) {
+      int exact = onlyPlace(header, column);
+      boolean distinct = onlyPlace(foldedColumns, fold(column)) != NOWHERE;
+      places.add(exact == NOWHERE && distinct ? onlyPlace(folded, fold(column)) : exact);
+    }
+    return new CsvLayout(List.copyOf(places), filledWidth(header));
+  }
+
+  /** Returns a name without its letter case, spaces and punctuation. */
+  static String fold(String name) {
+    String letters = PUNCTUATION.matcher(name).replaceAll("").toLowerCase(Locale.ROOT);
+    return letters.isEmpty() ? name : letters;
+  }
+
+  static int filledWidth(List<String> cells) {
+    int width = cells.size();
+    while (width > 0 && cells.get(width - 1).isBlank()) {
+      width--;
+    }
+    return width;
+  }
+
+  List<String> missingOf(List<String> columns) {
+    return IntStream.range(0, columns.size()).filter(i -> places.get(i) == NOWHERE).mapToObj(columns::get).toList();
+  }
+
+  private static int onlyPlace(List<String> names, String name) {
+    int first = names.indexOf(name);
+    return first == names.lastIndexOf(name) ? first : NOWHERE;
+  }
+}

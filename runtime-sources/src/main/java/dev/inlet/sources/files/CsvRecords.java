@@ -1,0 +1,71 @@
+package dev.inlet.sources.files;
+
+import java.util.ArrayList;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.dataformat.csv.CsvFactory;
+import com.fasterxml.jackson.dataformat.csv.CsvParser;
+import com.fasterxml.jackson.dataformat.csv.CsvSchema;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Splits a CSV file into rows of cells, and passes over the rows that are empty. */
+final class CsvRecords {
+  /** The line by which a file tells a spreadsheet its delimiter. */
+  private static final Pattern SEP_LINE = Pattern.compile("(?i)\"?sep=(.)\"?(\\1|\\R|$)");
+
+  private static final CsvFactory PARSERS = new CsvFactory();
+
+  private final FileText text;
+  private final CsvParser parser;
+  private final char delimiter;
+  private final long linesAbove;
+  private long line;
+
+  CsvRecords(FileText text, CsvSchema syntax, int skippedLines) throws IOException {
+    this.text = text;
+    Matcher declared = SEP_LINE.matcher(text.ahead("'sep=;'\n".length()));
+    boolean declares = declared.lookingAt();
+    delimiter = declares ? declared.group(1).charAt(0) : syntax.getColumnSeparator();
+    for (int i = 0; i < Math.max(skippedLines, declares ? 1 : 0) && text.peek() != FileText.END; i++) {
+      text.skipLine();
+    }
+    linesAbove = text.line() - 1;
+    parser = PARSERS.createParser(text);
+    parser.setSchema(syntax.withColumnSeparator(delimiter));
+  }
+
+  char delimiter() {
+    return delimiter;
+  }
+
+  /** Returns the line on which the latest row begins. */
+  long line() {
+    return line;
+  }
+
+  @Nullable List<String> next() throws IOException {
+    List<String> cells = new ArrayList<>();
+    try {
+      while (CsvLayout.filledWidth(cells) == 0) {
+        cells.clear();
+        if (parser.nextToken() == null) {
+          return null;
+        }
+        text.beginRecord();
+        line = linesAbove + parser.currentLocation().getLineNr();
+        while (parser.nextToken() == JsonToken.VALUE_STRING) {
+          cells.add(parser.getText());
+        }
+      }
+      return cells;
+    } catch (JsonProcessingException e) {
+      // Never ignored: past a stray quote, there is no telling where the next row begins.
+      throw text.refusal(line, "a quoted value is not closed, or is followed by something other than the delimiter.",
+          "Check 'csv.field-delimiter', such as ';' or '\\t'. If quotes are written \\\", set 'csv.escape-character'; if they are plain text, 'csv.disable-quote-character'.");
+    }
+  }
+}

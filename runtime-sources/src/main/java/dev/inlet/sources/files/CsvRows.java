@@ -1,0 +1,137 @@
+package dev.inlet.sources.files;
+
+import dev.inlet.sources.payload.BadValueException;
+import dev.inlet.sources.payload.Fit;
+import org.apache.flink.table.data.GenericRowData;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.apache.flink.table.data.RowData;
+import java.util.stream.Stream;
+import org.apache.flink.table.types.logical.LogicalType;
+
+/** Reads a CSV file's rows, by its header if it has one. */
+final class CsvRows implements FileRows {
+  /** How far down a header is looked for, in a file that did not begin with one. */
+  private static final int TITLE_ROWS = 20;
+
+  private static final String HEADER_REMEDY =
+      "If this row is a header with other names than the schema's, set 'csv.header' to 'skip'; if it is a title, set 'csv.skip-lines'. ";
+
+  private final CsvRules rules;
+  private final FileText text;
+  private final CsvRecords records;
+  private final CsvCells values;
+  private final List<String> names;
+  private final List<LogicalType> types;
+  private CsvLayout layout;
+  private List<String> header = List.of();
+  private long recordCount;
+
+  CsvRows(CsvRules rules, FileText text) throws IOException {
+    this.rules = rules;
+    this.text = text;
+    records = new CsvRecords(text, rules.syntax(), rules.skippedLines());
+    values = new CsvCells(rules.columns(), rules.spelling(), records.delimiter());
+    names = rules.columns().getFieldNames();
+    types = rules.columns().getChildren();
+    layout = CsvLayout.inOrder(names.size());
+  }
+
+  @Override
+  public @Nullable RowData next() throws IOException {
+    for (List<String> cells = records.next(); cells != null; cells = records.next()) {
+      if (++recordCount == 1 && takeAsHeader(cells)) {
+        header = cells;
+      } else if (!repeatsHeader(cells)) {
+        refuseLateHeader(cells);
+        RowData row = row(cells);
+        if (row != null) {
+          return row;
+        }
+      }
+    }
+    return null;
+  }
+
+  private boolean takeAsHeader(List<String> cells) {
+    if (rules.header() == CsvRules.Header.FALSE || rules.header() == CsvRules.Header.SKIP) {
+      return rules.header() == CsvRules.Header.SKIP;
+    }
+    CsvLayout named = CsvLayout.byName(names, cells);
+    List<String> missing = named.missingOf(names);
+    if (missing.isEmpty()) {
+      layout = named;
+      return true;
+    }
+    // Even where errors are ignored, or the wrong delimiter would turn every row into NULLs.
+    boolean joinedNames = names.size() > 1 && cells.size() == 1 && CsvLayout.byName(names, List.of(cells.get(0).split("[;,|\t]", -1))).missingOf(names).size() < names.size();
+    if (rules.header() == CsvRules.Header.AUTO && missing.size() == names.size() && !joinedNames) {
+      return false;
+    }
+    throw text.refusal(records.line(),
+        "as a header, it does not name each of these columns once: " + String.join(", ", missing) + ".",
+        delimiterRemedy(cells) + "Name the columns as the header does. Or take them by position, with 'csv.header' set to 'skip', or to 'false' if this row is data. 'csv.skip-lines' passes over a title.");
+  }
+
+  /** Files that were joined end to end bring their headers, and their byte-order marks. */
+  private boolean repeatsHeader(List<String> cells) {
+    return rules.header() != CsvRules.Header.SKIP && !header.isEmpty()
+        && cells.size() == header.size()
+        && cells.get(0).replace("\uFEFF", "").equals(header.get(0))
+        && cells.subList(1, cells.size()).equals(header.subList(1, header.size()));
+  }
+
+  private void refuseLateHeader(List<String> cells) {
+    if (mayHaveHeader() && recordCount <= TITLE_ROWS && CsvLayout.byName(names, cells).missingOf(names).isEmpty()) {
+      throw text.refusal(records.line(), "it looks like the header, but other rows precede it.",
+          "Set 'csv.skip-lines' to " + (records.line() - 1) + ", or 'csv.header' to 'false' if this row is data.");
+    }
+  }
+
+  private boolean mayHaveHeader() {
+    return rules.header() == CsvRules.Header.AUTO && header.isEmpty();
+  }
+
+  /** Returns null for a row that is dropped because errors are ignored. */
+  private @Nullable RowData row(List<String> cells) {
+    boolean tooMany = CsvLayout.filledWidth(cells) > layout.width();
+    if (!rules.ignoreErrors() && (tooMany || cells.size() < layout.width())) {
+      throw refusal("it has " + cells.size() + (cells.size() == 1 ? " value" : " values") + " where " + layout.width() + " are expected.",
+          delimiterRemedy(cells) + (tooMany
+              ? "Quote each value that holds the delimiter, and declare every column of a file without a header. 'csv.ignore-parse-errors' drops such rows."
+              : "'csv.ignore-parse-errors' fills short rows with NULL, and 'csv.allow-comments' passes over lines that begin with #."));
+    }
+    if (tooMany) {
+      return null;
+    }
+    GenericRowData row = new GenericRowData(names.size());
+    for (int i = 0; i < names.size(); i++) {
+      int place = layout.places().get(i);
+      try {
+        row.setField(i, place < cells.size() ? values.read(i, cells.get(place)) : Fit.absent(types.get(i)));
+      } catch (BadValueException e) {
+        if (!rules.ignoreErrors()) {
+          throw refusal(String.valueOf(e.inField(names.get(i)).getMessage()), CsvCells.remedyFor(types.get(i)));
+        } else if (!types.get(i).isNullable()) {
+          return null;
+        }
+      }
+    }
+    return row;
+  }
+
+  private RuntimeException refusal(String problem, String remedy) {
+    return text.refusal(records.line(), problem, recordCount == 1 && mayHaveHeader() ? remedy + " " + HEADER_REMEDY.strip() : remedy);
+  }
+
+  private String delimiterRemedy(List<String> cells) {
+    String row = String.join("", cells);
+    return Stream.of("\t", ";", "|", ",")
+        .filter(other -> other.charAt(0) != records.delimiter() && row.contains(other))
+        .findFirst()
+        .map(other -> other.replace("\t", "\\t"))
+        .map(other -> "If '" + other + "' parts the values, set 'csv.field-delimiter' to it. ")
+        .orElse("");
+  }
+}

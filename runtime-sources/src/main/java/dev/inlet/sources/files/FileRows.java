@@ -1,0 +1,16 @@
+package dev.inlet.sources.files;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import org.apache.flink.table.data.RowData;
+import java.io.Serializable;
+/** Reads the rows of one file. */
+interface FileRows {
+  /** A format with its options and columns. */
+  interface Factory extends Serializable {
+    FileRows open(FileText text) throws IOException;
+  }
+
+  /** Returns the next row, or null at the end of the file. */
+  @Nullable RowData next() throws IOException;
+}

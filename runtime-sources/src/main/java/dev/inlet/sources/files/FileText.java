@@ -1,0 +1,153 @@
+package dev.inlet.sources.files;
+
+import dev.inlet.errors.ErrorCode;
+import java.io.IOException;
+import dev.inlet.errors.InletException;
+import java.util.Locale;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
+import java.io.Reader;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.charset.Charset;
+import java.nio.charset.CodingErrorAction;
+
+/** A file's characters, without its byte-order mark. It knows the line, and caps a record's size. */
+final class FileText extends Reader {
+  static final int END = -1;
+  static final int MAX_RECORD_LENGTH = 16 << 20;
+
+  /** Stands for bytes that are not text, so that they are refused at their own line. */
+  private static final char UNDECODABLE = '\uFFFF';
+
+  private final String path;
+  private final String format;
+  private final Charset encoding;
+  private final Reader source;
+  private final char[] buffer = new char[8192];
+  private int at;
+  private int filled;
+  private int previous;
+  private long line = 1;
+  private long recordLine = 1;
+  private int recordLength;
+
+  FileText(String path, String format, InputStream bytes, Charset encoding) throws IOException {
+    this.path = path;
+    this.format = format;
+    this.encoding = encoding;
+    source = new InputStreamReader(bytes, encoding.newDecoder()
+        .onMalformedInput(CodingErrorAction.REPLACE)
+        .onUnmappableCharacter(CodingErrorAction.REPLACE)
+        .replaceWith(String.valueOf(UNDECODABLE)));
+    if (peek() == '\uFEFF') {
+      at++;
+    } else if (ahead(3).equals("ï»¿")) {
+      // UTF-8's byte-order mark in a Western code page, which would become a part of the first value.
+      throw wrongEncoding();
+    }
+  }
+
+  long line() {
+    return line;
+  }
+
+  /** Starts counting a record's characters. */
+  void beginRecord() {
+    recordLine = line;
+    recordLength = 0;
+  }
+
+  int peek() throws IOException {
+    if (at == filled) {
+      at = 0;
+      filled = Math.max(0, source.read(buffer));
+    }
+    return at < filled ? buffer[at] : END;
+  }
+
+  /** Returns the next few characters without taking them. */
+  String ahead(int count) throws IOException {
+    System.arraycopy(buffer, at, buffer, 0, filled - at);
+    filled -= at;
+    at = 0;
+    for (int read = 0; filled < count && read >= 0; filled += Math.max(0, read)) {
+      read = source.read(buffer, filled, buffer.length - filled);
+    }
+    return new String(buffer, 0, Math.min(count, filled));
+  }
+
+  void skipLine() throws IOException {
+    beginRecord();
+    int next = read();
+    while (next != END && !isLineBreak(next)) {
+      next = read();
+    }
+    if (next == '\r' && peek() == '\n') {
+      read();
+    }
+  }
+
+  static boolean isLineBreak(int character) {
+    return character == '\n' || character == '\r';
+  }
+
+  @Override
+  public int read() throws IOException {
+    int next = peek();
+    if (next == END) {
+      return END;
+    }
+    if (next == UNDECODABLE || next == 0) {
+      throw wrongEncoding();
+    }
+    if (++recordLength > MAX_RECORD_LENGTH) {
+      throw failure(
+          ErrorCode.LIMIT_EXCEEDED,
+          recordLine,
+          String.format(Locale.ROOT, "the record is longer than %,d characters.", MAX_RECORD_LENGTH),
+          "Look for a quote or bracket that is never closed, or split the record.");
+    }
+    if (next == '\r' || (next == '\n' && previous != '\r')) {
+      line++;
+    }
+    previous = next;
+    at++;
+    return next;
+  }
+
+  /** Stops at a line's end, so that what a parser reads ahead is not counted to its record. */
+  @Override
+  public int read(char[] target, int offset, int length) throws IOException {
+    int count = 0;
+    while (count < length) {
+      int next = read();
+      if (next == END) {
+        return count == 0 ? END : count;
+      }
+      target[offset + count++] = (char) next;
+      if (isLineBreak(next) && peek() != '\n') {
+        break;
+      }
+    }
+    return count;
+  }
+
+  @Override
+  public void close() throws IOException {
+    source.close();
+  }
+
+  /** Returns the failure for this file's content, which a restart of the job would only repeat. */
+  RuntimeException refusal(long where, String problem, String remedy) {
+    return failure(ErrorCode.BAD_FILE, where, problem, remedy);
+  }
+
+  private RuntimeException wrongEncoding() {
+    return refusal(line, "the bytes are not " + encoding + " text.",
+        "Name the file's encoding in the option '" + format + ".encoding', such as 'UTF-8', 'windows-1252', 'UTF-16' or 'UTF-16LE'.");
+  }
+
+  private RuntimeException failure(ErrorCode code, long where, String problem, String remedy) {
+    return new SuppressRestartsException(new InletException(code, "Line " + where + " of " + path + " can't be read: " + problem, remedy));
+  }
+}

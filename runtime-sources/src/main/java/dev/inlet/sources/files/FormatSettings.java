@@ -1,0 +1,86 @@
+package dev.inlet.sources.files;
+
+import java.util.stream.Collectors;
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.nio.charset.Charset;
+
+/** A file format's options, by their names without its prefix. */
+record FormatSettings(String format, Map<String, String> values) {
+  static final String ENCODING = "encoding";
+  static final String IGNORE_ERRORS = "ignore-parse-errors";
+
+  static FormatSettings of(String format, Map<String, String> tableOptions) {
+    return new FormatSettings(format, tableOptions.entrySet().stream()
+        .filter(option -> option.getKey().startsWith(format + "."))
+        .collect(Collectors.toUnmodifiableMap(option -> option.getKey().substring(format.length() + 1), Map.Entry::getValue)));
+  }
+
+  void allowOnly(Set<String> known) {
+    for (String key : values.keySet()) {
+      if (!known.contains(key)) {
+        throw new InletException(
+            ErrorCode.INVALID_ARGUMENT,
+            "There is no option '" + format + "." + key + "' for reading files.",
+            new TreeSet<>(known).stream().map(name -> format + "." + name).collect(Collectors.joining(", ", "The options are ", ".")));
+      }
+    }
+  }
+
+  Optional<String> text(String key) {
+    return Optional.ofNullable(values.get(key));
+  }
+
+  boolean flag(String key) {
+    return choice(key, "false", "true").equals("true");
+  }
+
+  /** Returns which of the choices is given, or else the first. */
+  String choice(String key, String... choices) {
+    String given = text(key).orElse(choices[0]).strip().toLowerCase(Locale.ROOT);
+    if (!List.of(choices).contains(given)) {
+      throw invalid(key, "Use one of '" + String.join("', '", choices) + "'.");
+    }
+    return given;
+  }
+
+  /** SQL strings have no escapes, so an invisible character may be spelled as in Java. */
+  Optional<Character> character(String key) {
+    return text(key).map(given -> {
+      if (given.matches("\\\\u\\p{XDigit}{4}")) {
+        return (char) Integer.parseInt(given.substring(2), 16);
+      }
+      String character = given.matches("\\\\[tbf\\\\]") ? given.translateEscapes() : given;
+      if (character.length() != 1) {
+        throw invalid(key, "Give one character, or '\\t' for a tab.");
+      }
+      return character.charAt(0);
+    });
+  }
+
+  int count(String key) {
+    String given = text(key).orElse("0").strip();
+    if (!given.matches("\\d{1,9}")) {
+      throw invalid(key, "Give a whole number, from 0 up.");
+    }
+    return Integer.parseInt(given);
+  }
+
+  String encoding() {
+    try {
+      return Charset.forName(text(ENCODING).orElse("UTF-8")).name();
+    } catch (IllegalArgumentException e) {
+      throw invalid(ENCODING, "Name a character set, such as 'UTF-8', 'UTF-16' or 'windows-1252'.");
+    }
+  }
+
+  InletException invalid(String key, String remedy) {
+    return new InletException(ErrorCode.INVALID_ARGUMENT, "'" + format + "." + key + "' can't be '" + values.get(key) + "'.", remedy);
+  }
+}

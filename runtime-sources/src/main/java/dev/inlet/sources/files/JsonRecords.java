@@ -1,0 +1,77 @@
+package dev.inlet.sources.files;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+/**
+ * Cuts a JSON file into the texts of its objects, whether they follow one another or stand in an
+ * array. It only counts brackets; the decoder checks each text.
+ */
+final class JsonRecords {
+  private final FileText text;
+  private final boolean ignoreErrors;
+  private boolean inArray;
+  private long line;
+
+  JsonRecords(FileText text, boolean ignoreErrors) {
+    this.text = text;
+    this.ignoreErrors = ignoreErrors;
+  }
+
+  /** Returns the line on which the latest record begins. */
+  long line() {
+    return line;
+  }
+
+  @Nullable String next() throws IOException {
+    for (int next = text.peek(); next != FileText.END; next = text.peek()) {
+      text.beginRecord();
+      line = text.line();
+      if (next == (inArray ? ']' : '[')) {
+        inArray = !inArray;
+      } else if (!Character.isWhitespace(next) && next != '\uFEFF' && !(inArray && next == ',')) {
+        return record();
+      }
+      text.read();
+    }
+    if (inArray && !ignoreErrors) {
+      throw text.refusal(text.line(), "the file ends inside its array.", "Write the file again, or set 'json.ignore-parse-errors'.");
+    }
+    return null;
+  }
+
+  private String record() throws IOException {
+    StringBuilder record = new StringBuilder();
+    int depth = 0;
+    boolean quoted = false;
+    boolean escaped = false;
+    
+    for (int next = text.read(); next != FileText.END; next = text.read()) {
+      if (FileText.isLineBreak(next) && (quoted || depth == 0 || isCutShort())) {
+        break;
+      }
+      record.append((char) next);
+      if (quoted) {
+        quoted = escaped || next != '"';
+        escaped = !escaped && next == '\\';
+      } else if (next == '"') {
+        quoted = true;
+      } else if (next == '{' || next == '[') {
+        depth++;
+      } else if ((next == '}' || next == ']') && --depth <= 0) {
+        break;
+      }
+      if (inArray && !quoted && depth == 0 && (text.peek() == ',' || text.peek() == ']')) {
+        break;
+      }
+    }
+    return record.toString();
+  }
+
+  /**
+   * Whether the next line begins another record. One that was cut short must not take the good ones
+   * after it along, when it is dropped.
+   */
+  private boolean isCutShort() throws IOException {
+    return ignoreErrors && !inArray && text.peek() == '{';
+  }
+}

@@ -1,0 +1,59 @@
+package dev.inlet.sources.payload;
+
+import java.util.List;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import org.apache.flink.table.data.StringData;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.table.types.logical.LogicalType;
+
+/** Lends the strict rules of JSON payloads to the readers of text files. */
+public final class TextValues {
+  public static final Set<String> JSON_OPTIONS = JsonRules.OPTIONS;
+
+  /** Reads a value from its text. One instance serves one thread. */
+  public interface Parser {
+    @Nullable Object parse(String text) throws BadValueException;
+  }
+
+  private TextValues() {}
+
+  /** Takes the options of the format {@code json}, without their prefix. */
+  public static PayloadDecoder jsonDecoder(RowType columns, Map<String, String> options) {
+    return new JsonDecoder(columns, JsonRules.of(options));
+  }
+
+  /** Returns a parser that takes what a column of this plain type takes in a JSON string. */
+  public static Parser parser(LogicalType type, @Nullable String epochUnit) {
+    if (type.is(LogicalTypeFamily.CHARACTER_STRING)) {
+      return text -> {
+        byte[] bytes = text.getBytes(UTF_8);
+        return Fit.text(StringData.fromBytes(bytes), bytes.length, type);
+      };
+    }
+    JsonReader reader = new JsonReaders(JsonRules.of(epochUnit == null ? Map.of() : Map.of(JsonRules.EPOCH_UNIT, epochUnit))).of(type, null);
+    JsonInput in = new JsonInput();
+    return text -> {
+      for (int i = 0; i < text.length(); i++) {
+        if (text.charAt(i) < ' ' || text.charAt(i) == '"' || text.charAt(i) == '\\') {
+          throw misfit(text, type);
+        }
+      }
+      byte[] quoted = ('"' + text + '"').getBytes(UTF_8);
+      in.reset(quoted, 0, quoted.length);
+      return reader.read(in);
+    };
+  }
+
+  public static Object array(List<@Nullable Object> elements, LogicalType elementType) {
+    return Containers.array(elements, elementType);
+  }
+
+  public static BadValueException misfit(String text, LogicalType type) {
+    return BadValueException.misfit("\"" + text + "\"", type);
+  }
+}

@@ -106,6 +106,21 @@ class RealTopicsTest extends PulsarCase {
   }
 
   @Test
+  void aMessageOverTheLimitIsBadFromItsFirstChunk() throws Exception {
+    String topic = pulsar.newTopic("oversized", 0);
+    try (Producer<byte[]> producer = pulsar.client.newProducer().topic(topic).enableBatching(false).create()) {
+      TypedMessageBuilderImpl<byte[]> huge = (TypedMessageBuilderImpl<byte[]>) producer.newMessage();
+      huge.getMetadataBuilder().setUuid("huge").setChunkId(0).setNumChunksFromMsg(400).setTotalChunkMsgSize(2_000_000_000);
+      huge.value(bytes(0)).send();
+      producer.send(bytes(1));
+    }
+
+    assertThat(inlet.failure("SELECT * FROM " + pulsar.read(topic, EARLIEST)))
+        .hasMessageContainingAll("[BAD_MESSAGE]", "2,000,000,000 bytes");
+    assertThat(rowsOf(create(topic, EARLIEST, "on_error => 'skip'"))).isEqualTo(numbers(1, 2));
+  }
+
+  @Test
   void showsOnlyCommittedTransactions() throws Exception {
     String topic = pulsar.newTopic("transactional", 0);
     try (PulsarClient client =

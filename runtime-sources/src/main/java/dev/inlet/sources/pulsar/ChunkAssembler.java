@@ -1,5 +1,7 @@
 package dev.inlet.sources.pulsar;
 
+import dev.inlet.errors.Causes;
+import java.util.Locale;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -24,18 +26,26 @@ final class ChunkAssembler {
   /** A producer that has not finished a message this long after starting it has died. */
   private static final long ABANDONED_MILLIS = Duration.ofMinutes(10).toMillis();
 
+  /** The largest message that is read, before and after decompression. */
+  static final int MAX_MESSAGE_BYTES = 64 << 20;
+
   /** A whole message, as one entry at the place of its last chunk. */
   record Joined(Entry entry, Position firstChunk) {}
 
   private final Map<String, List<Entry>> incomplete = new LinkedHashMap<>();
 
-  /** Takes a chunk, and returns its message if that is now whole. */
-  @Nullable Joined add(Entry chunk) {
+  /**
+   * Takes a chunk, and returns its message if that is now whole.
+   *
+   * @throws IOException if the message is too large or damaged; its other chunks are then ignored
+   */
+  @Nullable Joined add(Entry chunk) throws IOException {
     MessageMetadata metadata = chunk.metadata();
     String message = metadata.getUuid();
     if (metadata.getChunkId() == 0) {
       // A producer that reconnects starts its message again.
       incomplete.remove(message);
+      checkSize(Math.max(metadata.getTotalChunkMsgSize(), metadata.getUncompressedSize()));
       incomplete.put(message, new ArrayList<>());
     }
     List<Entry> chunks = incomplete.get(message);
@@ -44,6 +54,11 @@ final class ChunkAssembler {
       return null;
     }
     chunks.add(chunk);
+    long missing = chunks.get(0).metadata().getTotalChunkMsgSize() - chunks.stream().mapToLong(part -> part.data().length).sum();
+    if (missing < 0 || (missing > 0 && chunks.size() >= metadata.getNumChunksFromMsg())) {
+      incomplete.remove(message);
+      throw new IOException("its chunks do not add up to the size that it announced");
+    }
     if (chunks.size() < metadata.getNumChunksFromMsg()) {
       return null;
     }
@@ -67,7 +82,13 @@ final class ChunkAssembler {
     return null;
   }
 
-  private static byte[] join(List<Entry> chunks) {
+  static void checkSize(int bytes) throws IOException {
+    if (bytes > MAX_MESSAGE_BYTES) {
+      throw new IOException(String.format(Locale.ROOT, "it has %,d bytes, and the limit is %d MiB", bytes, MAX_MESSAGE_BYTES >> 20));
+    }
+  }
+
+  private static byte[] join(List<Entry> chunks) throws IOException {
     MessageMetadata metadata = chunks.get(0).metadata();
     ByteBuffer whole = ByteBuffer.allocate(metadata.getTotalChunkMsgSize());
     chunks.forEach(chunk -> whole.put(chunk.data()));
@@ -78,8 +99,9 @@ final class ChunkAssembler {
       byte[] data = new byte[plain.readableBytes()];
       plain.readBytes(data).release();
       return data;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    } catch (IOException | RuntimeException e) {
+      // Some codecs report damage with unchecked exceptions.
+      throw new IOException("it can't be decompressed as " + metadata.getCompression() + ": " + Causes.rootMessage(e));
     }
   }
 }

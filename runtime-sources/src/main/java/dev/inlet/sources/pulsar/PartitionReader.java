@@ -1,5 +1,6 @@
 package dev.inlet.sources.pulsar;
 
+import dev.inlet.errors.Causes;
 import dev.inlet.sources.BadMessages;
 import dev.inlet.sources.EventClock;
 import java.io.IOException;
@@ -93,13 +94,10 @@ final class PartitionReader {
     }
     if (entry.metadata().getEncryptionKeysCount() > 0) {
       reject(entry, "it is encrypted, which Inlet does not support", output);
-    } else if (!entry.isChunk()) {
-      emit(entry, null, output);
+    } else if (entry.isChunk()) {
+      addChunk(entry, output);
     } else {
-      ChunkAssembler.Joined joined = chunks.add(entry);
-      if (joined != null) {
-        emit(joined.entry(), joined.firstChunk(), output);
-      }
+      emit(entry, null, output);
     }
     Position open = chunks.oldestOpen(entry);
     Anchor anchor = before.anchor().movedTo(entry);
@@ -112,6 +110,17 @@ final class PartitionReader {
     entries.incrementAndGet();
     lastEntryAt = System.nanoTime();
     return entry;
+  }
+
+  private void addChunk(Entry chunk, SourceOutput<RowData> output) {
+    try {
+      ChunkAssembler.Joined joined = chunks.add(chunk);
+      if (joined != null) {
+        emit(joined.entry(), joined.firstChunk(), output);
+      }
+    } catch (IOException e) {
+      reject(chunk, Causes.rootMessage(e), output);
+    }
   }
 
   private void emit(Entry entry, @Nullable Position firstChunk, SourceOutput<RowData> output) {
@@ -135,6 +144,7 @@ final class PartitionReader {
   private void emit(MessageCursor message, SourceOutput<RowData> output) {
     decoded.clear();
     try {
+      ChunkAssembler.checkSize(message.payloadLength());
       rows.make(message, decoded);
       badMessages.emit(decoded, lane, message.publishTime(), output);
     } catch (IOException e) {
@@ -161,7 +171,7 @@ final class PartitionReader {
 
   /** Deals with a whole entry as one bad message. */
   private void reject(Entry entry, String why, SourceOutput<RowData> output) {
-    if (entry.position().isAfter(split.last())) {
+    if (entry.position().isAfter(split.last()) && entry.metadata().getPublishTime() >= split.notBefore()) {
       badMessages.handle(
           split.partition(),
           entry.position().toString(),

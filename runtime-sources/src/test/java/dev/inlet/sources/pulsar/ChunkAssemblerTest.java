@@ -1,8 +1,13 @@
 package dev.inlet.sources.pulsar;
 
+import org.junit.jupiter.params.ParameterizedTest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import static org.assertj.core.api.Assertions.assertThatIOException;
+import java.io.IOException;
+import org.apache.pulsar.common.api.proto.CompressionType;
+import org.junit.jupiter.params.provider.EnumSource;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,7 +21,7 @@ class ChunkAssemblerTest {
   private long nextEntry;
 
   @Test
-  void joinsInterleavedMessagesAtTheirLastChunks() {
+  void joinsInterleavedMessagesAtTheirLastChunks() throws IOException {
     Random random = new Random(1);
     for (int round = 0; round < 100; round++) {
       List<String> messages = List.of("abcd", "efgh", "ijkl");
@@ -44,22 +49,22 @@ class ChunkAssemblerTest {
   }
 
   @Test
-  void ignoresAResentChunk() {
+  void ignoresAResentChunk() throws IOException {
     assertThat(send("abc", 0, 1, 1, 2, 2)).containsExactly("abc");
   }
 
   @Test
-  void aProducerMayStartAgain() {
+  void aProducerMayStartAgain() throws IOException {
     assertThat(send("abc", 0, 1, 0, 1, 2)).containsExactly("abc");
   }
 
   @Test
-  void skipsAMessageThatBeganBeforeTheStart() {
+  void skipsAMessageThatBeganBeforeTheStart() throws IOException {
     assertThat(send("abc", 1, 2)).isEmpty();
   }
 
   @Test
-  void theOldestOpenMessageHoldsTheResumePoint() {
+  void theOldestOpenMessageHoldsTheResumePoint() throws IOException {
     send("ab", 0);
     send("cd", 0);
     assertThat(assembler.oldestOpen(after(Duration.ZERO))).isEqualTo(position(0));
@@ -68,14 +73,46 @@ class ChunkAssemblerTest {
   }
 
   @Test
-  void givesAMessageUpAfterTenMinutes() {
+  void givesAMessageUpAfterTenMinutes() throws IOException {
     send("ab", 0);
     assertThat(assembler.oldestOpen(after(Duration.ofMinutes(10).minusMillis(1))))
         .isEqualTo(position(0));
     assertThat(assembler.oldestOpen(after(Duration.ofMinutes(10)))).isNull();
   }
 
-  private List<String> send(String message, int... chunkIds) {
+  @Test
+  void refusesAMessageThatIsTooLargeAtItsFirstChunk() throws IOException {
+    Entry large = chunk("ab", 0);
+    large.metadata().setTotalChunkMsgSize(Integer.MAX_VALUE);
+    Entry bomb = chunk("cd", 0);
+    bomb.metadata().setUncompressedSize(ChunkAssembler.MAX_MESSAGE_BYTES + 1);
+
+    assertThatIOException().isThrownBy(() -> assembler.add(large)).withMessageContaining("the limit is 64 MiB");
+    assertThatIOException().isThrownBy(() -> assembler.add(bomb)).withMessageContaining("67,108,865 bytes");
+    assertThat(send("ab", 1)).isEmpty();
+    assertThat(assembler.oldestOpen(after(Duration.ZERO))).isNull();
+  }
+
+  @Test
+  void refusesChunksThatExceedTheAnnouncedSize() throws IOException {
+    Entry first = chunk("abc", 0);
+    first.metadata().setTotalChunkMsgSize(1);
+    assertThat(assembler.add(first)).isNull();
+
+    assertThatIOException().isThrownBy(() -> send("abc", 1)).withMessageContaining("do not add up");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"LZ4", "ZLIB", "ZSTD", "SNAPPY"})
+  void refusesAMessageThatCannotBeDecompressed(CompressionType compression) throws IOException {
+    Entry first = chunk("zz", 0);
+    first.metadata().setCompression(compression);
+    assertThat(assembler.add(first)).isNull();
+
+    assertThatIOException().isThrownBy(() -> send("zz", 1)).withMessageContaining("decompressed");
+  }
+
+  private List<String> send(String message, int... chunkIds) throws IOException {
     List<String> whole = new ArrayList<>();
     for (int id : chunkIds) {
       ChunkAssembler.Joined joined = assembler.add(chunk(message, id));

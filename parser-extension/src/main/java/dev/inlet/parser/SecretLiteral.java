@@ -1,7 +1,10 @@
 package dev.inlet.parser;
 
+import java.util.Comparator;
+import java.util.stream.Stream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
@@ -21,12 +24,74 @@ public record SecretLiteral(int start, int end, String value, boolean inArgument
       Pattern.compile(
           "passw|pwd|secret|token|authparam|credential|jaas|apikey|accesskey|privatekey");
 
+  private static final Pattern HINT = Pattern.compile("/\\*\\+(.*?)(\\*/|\\z)", Pattern.DOTALL);
+
+  /** What may stand where {@code =>} was meant. */
+  private static final Pattern MISTYPED_ARROW = Pattern.compile("[-=:>]");
+
+  private static final Pattern TYPOGRAPHIC_STRING = Pattern.compile("[‘’“”„]([^‘’“”\\r\\n]*)[‘’“”]?");
+
   public static boolean isSecretName(String name) {
     return SECRET_NAME.matcher(name.toLowerCase(Locale.ROOT).replaceAll("[^a-z]", "")).find();
   }
 
   public static List<SecretLiteral> findIn(String sql) {
     List<Lexeme> lexemes = Lexeme.scan(sql);
+    List<SecretLiteral> found = wellFormed(lexemes);
+    Stream.concat(inHints(sql, lexemes).stream(), mistyped(sql, lexemes).stream())
+        .filter(extra -> found.stream().noneMatch(extra::overlaps))
+        .forEachOrdered(found::add);
+    found.sort(Comparator.comparingInt(SecretLiteral::start));
+    return found;
+  }
+
+  private boolean overlaps(SecretLiteral other) {
+    return start < other.end && other.start < end;
+  }
+
+  /** Hints such as OPTIONS('password' = '...') lie between the lexemes, as comments do. */
+  private static List<SecretLiteral> inHints(String sql, List<Lexeme> lexemes) {
+    List<SecretLiteral> found = new ArrayList<>();
+    Matcher hint = HINT.matcher(sql);
+    for (int i = 0; i < lexemes.size(); i++) {
+      hint.region(lexemes.get(i).end(), i + 1 < lexemes.size() ? lexemes.get(i + 1).start() : sql.length());
+      while (hint.find()) {
+        for (SecretLiteral literal : wellFormed(Lexeme.scan(hint.group(1)))) {
+          found.add(new SecretLiteral(hint.start(1) + literal.start, hint.start(1) + literal.end, literal.value, false));
+        }
+      }
+    }
+    return found;
+  }
+
+  /** A slip of the arrow or the quotes puts an error's caret right on the secret. */
+  private static List<SecretLiteral> mistyped(String sql, List<Lexeme> lexemes) {
+    List<SecretLiteral> found = new ArrayList<>();
+    for (int i = 0; i + 1 < lexemes.size(); i++) {
+      if (!isSecretName(lexemes.get(i).unquoted())) {
+        continue;
+      }
+      boolean arrow = lexemes.get(i + 1).is("=>");
+      int at = arrow ? i + 2 : i + 1;
+      while (at < lexemes.size() && MISTYPED_ARROW.matcher(lexemes.get(at).text()).matches()) {
+        at++;
+      }
+      if (at == lexemes.size()) {
+        break;
+      }
+      Lexeme value = lexemes.get(at);
+      Matcher typographic = TYPOGRAPHIC_STRING.matcher(sql).region(value.start(), sql.length());
+      boolean bareWord = arrow && value.kind() == Lexeme.Kind.WORD && !value.is("NULL") && endOfValue(lexemes, at) == at + 1;
+      if (value.kind() == Lexeme.Kind.STRING || bareWord) {
+        found.add(new SecretLiteral(value.start(), value.end(), value.unquoted(), false));
+      } else if (typographic.lookingAt()) {
+        found.add(new SecretLiteral(value.start(), typographic.end(), typographic.group(1), false));
+      }
+    }
+    return found;
+  }
+
+  private static List<SecretLiteral> wellFormed(List<Lexeme> lexemes) {
     List<SecretLiteral> found = new ArrayList<>();
     int optionsEnd = 0;
     for (int i = 0; i + 2 < lexemes.size(); i++) {

@@ -28,7 +28,13 @@ class SecretLiteralTest {
         "f(password => 'hun'\n'ter2')",
         "f(password => secret('scope', 'key') || 'hunter2')",
         "SET 's3.secret-key' = 'hunter2'",
-        "SELEC f(password => 'hunter2"
+        "SELEC f(password => 'hunter2",
+        "SELECT * FROM t /*+ OPTIONS('password' = 'hunter2') */",
+        "f(password 'hunter2')",
+        "f(password = > 'hunter2')",
+        "f(password := 'hunter2')",
+        "f(password => ‘hunter2’)",
+        "f(password => hunter2)"
       })
   void findsTheValueOfASecretName(String sql) {
     assertThat(SecretLiteral.findIn(sql))

@@ -1,7 +1,10 @@
 package dev.inlet.sources;
 
+import java.util.stream.Stream;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Files;
@@ -23,7 +26,8 @@ public final class Secrets implements Serializable {
   /** Masking shorter values everywhere would garble messages and reveal the value by its gaps. */
   private static final int MIN_MASKED_LENGTH = 4;
 
-  private static final Set<String> SEEN = ConcurrentHashMap.newKeySet();
+  /** Longest first, so that no part of a secret is left when another is inside it. */
+  private static final Set<String> SEEN = new ConcurrentSkipListSet<>(Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder()));
 
   private final HashMap<String, String> literals;
 
@@ -44,8 +48,7 @@ public final class Secrets implements Serializable {
   /** Masks every secret that this process has seen. */
   public static String scrub(String text) {
     String scrubbed = text;
-    for (String secret :
-        SEEN.stream().sorted(Comparator.comparing(String::length).reversed()).toList()) {
+    for (String secret : SEEN) {
       scrubbed = scrubbed.replace(secret, MASK);
     }
     return scrubbed;
@@ -54,10 +57,17 @@ public final class Secrets implements Serializable {
   /** Has {@link #scrub} mask a value from now on. */
   @SuppressWarnings("CanIgnoreReturnValueSuggester")
   public static String remember(String secret) {
-    if (secret.strip().length() >= MIN_MASKED_LENGTH) {
-      SEEN.add(secret);
-    }
+    // A switch such as 'tokens.enabled' has a secret's name, but its value is in every other line.
+    spellings(secret)
+        .filter(text -> text.strip().length() >= MIN_MASKED_LENGTH && !text.matches("(?i)true|false"))
+        .forEach(SEEN::add);
     return secret;
+  }
+
+  /** Returns a secret as it is, as SQL and JSON quote it, line by line, and without Pulsar's prefix. */
+  private static Stream<String> spellings(String secret) {
+    return Stream.concat(Stream.of(secret, secret.replaceFirst("^token:", "")), secret.lines().map(String::strip))
+        .flatMap(text -> Stream.of(text, text.replace("'", "''"), new String(JsonStringEncoder.getInstance().quoteAsString(text))));
   }
 
   private String lookUp(String scope, String key) {

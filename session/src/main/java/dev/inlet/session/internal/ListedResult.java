@@ -1,5 +1,9 @@
 package dev.inlet.session.internal;
 
+import java.util.Comparator;
+import dev.inlet.parser.SecretLiteral;
+import dev.inlet.sources.SecretText;
+import dev.inlet.sources.Secrets;
 import dev.inlet.session.StatementResult;
 import java.util.List;
 import org.apache.flink.table.api.ResultKind;
@@ -23,11 +27,27 @@ final class ListedResult implements StatementResult {
   }
 
   static StatementResult of(TableResult result) {
-    return result.getResultKind() == ResultKind.SUCCESS
-        ? none()
-        : new ListedResult(
-            result.getResolvedSchema().getColumns(),
-            CollectionUtil.iteratorToList(result.collect()));
+    if (result.getResultKind() == ResultKind.SUCCESS) {
+      return none();
+    }
+    List<Row> rows = CollectionUtil.iteratorToList(result.collect());
+    // Flink gives plans and the text of SHOW CREATE in this one column, with options as typed.
+    boolean isText = result.getResolvedSchema().getColumnNames().equals(List.of("result"));
+    return new ListedResult(result.getResolvedSchema().getColumns(), isText ? rows.stream().map(ListedResult::masked).toList() : rows);
+  }
+
+  private static Row masked(Row row) {
+    if (!(row.getField(0) instanceof String text)) {
+      return row;
+    }
+    StringBuilder shown = new StringBuilder(text);
+    // By place as well as by value, which misses short secrets and those of an earlier process.
+    for (SecretLiteral literal : SecretLiteral.findIn(text).stream().sorted(Comparator.comparingInt(SecretLiteral::start).reversed()).toList()) {
+      if (text.startsWith("CREATE ") && !SecretText.hasReference(literal.value())) {
+        shown.replace(literal.start(), literal.end(), "'" + Secrets.MASK + "'");
+      }
+    }
+    return Row.of(Secrets.scrub(shown.toString()));
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.inlet.session.internal;
 
+import dev.inlet.parser.SecretLiteral;
+import dev.inlet.sources.Secrets;
 import dev.inlet.refresh.LocalCluster;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -22,6 +24,14 @@ final class Settings {
   Settings(Configuration initial) {
     this.initial = new Configuration(initial);
     chosen = new Configuration(initial);
+    initial.toMap().forEach(Settings::rememberIfSecret);
+  }
+
+  /** These also come from --set and from SET without quotes, where no statement has a literal. */
+  private static void rememberIfSecret(String key, String value) {
+    if (SecretLiteral.isSecretName(key)) {
+      Secrets.remember(value);
+    }
   }
 
   private static Configuration defaults() {
@@ -59,6 +69,7 @@ final class Settings {
   }
 
   void set(String key, String value) {
+    rememberIfSecret(key, value);
     // A bad value for one of these would fail every later statement, RESET included.
     Configuration trial = Configuration.fromMap(Map.of(key, value));
     trial.get(ExecutionOptions.RUNTIME_MODE);

@@ -34,7 +34,7 @@ class SecretsTest {
   private static final Path SECRETS = Path.of(System.getenv("INLET_SECRETS_DIR"), "test");
   private static final String REFERENCED = "MARKER-referenced";
   private static final String TYPED = "MARKER-typed";
-  private static final String[] MARKERS = {"MARKER", Mns.KEY_ID, Mns.KEY_SECRET};
+  private static final String[] MARKERS = {"MARKER", Mns.KEY_ID, Mns.KEY_SECRET, "sandbox-sts-secret", "sandbox-token"};
   private static final String TOKEN_PLUGIN = "'org.apache.pulsar.client.impl.auth.AuthenticationToken'";
 
   private static String topic;
@@ -46,10 +46,11 @@ class SecretsTest {
     LITERAL;
 
     String of(String option) {
-      // The server checks these two, so they are markers as they are.
+      // The server checks these three, so they are markers as they are.
       String key = switch (option) {
-        case "access_key_id" -> Mns.KEY_ID;
-        case "access_key_secret" -> Mns.KEY_SECRET;
+        case "access_key_id" -> "STS.sandbox-id";
+        case "access_key_secret" -> "sandbox-sts-secret";
+        case "security_token" -> "sandbox-token";
         default -> null;
       };
       if (this == LITERAL) {

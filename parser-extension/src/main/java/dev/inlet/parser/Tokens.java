@@ -1,5 +1,6 @@
 package dev.inlet.parser;
 
+import java.util.Arrays;
 import java.util.List;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.flink.sql.parser.impl.FlinkSqlParserImplConstants;
@@ -68,12 +69,30 @@ final class Tokens {
     return make(IDENTIFIER, name, at);
   }
 
+  /** Makes the keywords and symbols of a phrase, in which spaces part them. */
+  static List<Token> symbols(String phrase, Token at) {
+    return Arrays.stream(phrase.split(" ", -1)).map(image -> symbol(image, at)).toList();
+  }
+
   static Token stringLiteral(String content, Token at) {
     return make(kind("<QUOTED_STRING>"), "'" + content.replace("'", "''") + "'", at);
   }
 
   static Token wholeNumber(long number, Token at) {
     return make(kind("<UNSIGNED_INTEGER_LITERAL>"), Long.toString(number), at);
+  }
+
+  static Token copy(Token token) {
+    return moved(token, token);
+  }
+
+  /** Returns the same token at another's place in the text. */
+  static Token moved(Token token, Token at) {
+    return make(token.kind, token.image, at);
+  }
+
+  static boolean isString(Token token) {
+    return token.image.length() > 1 && token.image.startsWith("'");
   }
 
   static SqlParserPos position(Token token) {

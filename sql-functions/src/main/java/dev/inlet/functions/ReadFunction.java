@@ -3,6 +3,7 @@ package dev.inlet.functions;
 import java.util.List;
 import java.util.Optional;
 import org.apache.flink.table.catalog.CatalogTable;
+import org.apache.flink.table.catalog.ObjectIdentifier;
 import org.apache.flink.table.planner.calcite.FlinkContext;
 
 /** The declaration of a {@code read_*} function. To add one, list it in {@link ReadFunctions}. */
@@ -38,6 +39,11 @@ public abstract class ReadFunction {
 
   /** Checks the rules that need no connection, throwing {@link InvalidOptionException}. */
   abstract void check(ReadCall call, FlinkContext flink);
+
+  /** Returns the view that a checked call names in the place of a source, if it does. */
+  Optional<ObjectIdentifier> view(ReadCall call, FlinkContext flink) {
+    return Optional.empty();
+  }
 
   /** Returns a checked call in a form that means the same under any current database. */
   ReadCall qualified(ReadCall call, FlinkContext flink) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.inlet.it.support.Sandbox;
+import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,35 +25,50 @@ final class TestKeys {
 
   TestKeys() throws Exception {
     new SecureRandom().nextBytes(tokenKey);
-    generate("broker");
-    generate("reader");
+    generate("broker", "localhost");
+    generate("reader", "localhost");
+    generate("misnamed", "another-name");
+    trust("broker", "misnamed");
+    trust("reader");
   }
 
-  /** Makes NAME.jks with a key, and NAME.pem, NAME-trust.jks and NAME-trust.pkcs12 to trust it. */
-  private void generate(String name) throws Exception {
+  /** Makes NAME.jks, with a key for a host. */
+  private void generate(String name, String host) throws Exception {
     List<String> command =
         new ArrayList<>(
             List.of(Path.of(System.getProperty("java.home"), "bin", "keytool").toString()));
     command.addAll(List.of("-genkeypair", "-keyalg", "RSA", "-validity", "2", "-storetype", "JKS"));
-    command.addAll(List.of("-alias", name, "-dname", "CN=" + name, "-ext", "SAN=dns:localhost"));
+    command.addAll(List.of("-alias", name, "-dname", "CN=" + name, "-ext", "SAN=dns:" + host));
     command.addAll(
         List.of("-keystore", file(name + ".jks"), "-storepass", PASSWORD, "-keypass", PASSWORD));
     Process keytool = new ProcessBuilder(command).redirectErrorStream(true).start();
     String output = new String(keytool.getInputStream().readAllBytes(), UTF_8);
     assertThat(keytool.waitFor()).as(output).isZero();
+  }
 
-    java.security.cert.Certificate certificate =
-        KeyStore.getInstance(folder.resolve(name + ".jks").toFile(), PASSWORD.toCharArray())
-            .getCertificate(name);
-    Files.writeString(
-        folder.resolve(name + ".pem"),
-        "-----BEGIN CERTIFICATE-----\n"
-            + Base64.getMimeEncoder().encodeToString(certificate.getEncoded())
-            + "\n-----END CERTIFICATE-----\n");
+  KeyStore key(String name) throws GeneralSecurityException, IOException {
+    return KeyStore.getInstance(folder.resolve(name + ".jks").toFile(), PASSWORD.toCharArray());
+  }
+
+  /**
+   * Makes NAME.pem, NAME-trust.jks and NAME-trust.pkcs12, named after the first that they trust.
+   */
+  private void trust(String... owners) throws Exception {
+    String name = owners[0];
+    StringBuilder pem = new StringBuilder();
+    for (String owner : owners) {
+      pem.append("-----BEGIN CERTIFICATE-----\n")
+          .append(
+              Base64.getMimeEncoder().encodeToString(key(owner).getCertificate(owner).getEncoded()))
+          .append("\n-----END CERTIFICATE-----\n");
+    }
+    Files.writeString(folder.resolve(name + ".pem"), pem);
     for (String type : List.of("jks", "pkcs12")) {
       KeyStore trust = KeyStore.getInstance(type);
       trust.load(null, null);
-      trust.setCertificateEntry(name, certificate);
+      for (String owner : owners) {
+        trust.setCertificateEntry(owner, key(owner).getCertificate(owner));
+      }
       try (OutputStream out = Files.newOutputStream(folder.resolve(name + "-trust." + type))) {
         trust.store(out, PASSWORD.toCharArray());
       }

@@ -35,9 +35,11 @@ import org.apache.flink.util.function.FunctionUtils;
 import org.apache.pulsar.client.api.Producer;
 import org.apache.pulsar.client.api.PulsarClientException;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Timeout;
 
 /** Flink's own tests for a source. */
 @Tag("heavy")
+@Timeout(40) // The suite would wait for ever on a job that has failed.
 class FlinkSourceSuiteTest extends SourceTestSuiteBase<RowData> {
   @TestEnv
   final MiniClusterTestEnvironment flink =
@@ -55,7 +57,7 @@ class FlinkSourceSuiteTest extends SourceTestSuiteBase<RowData> {
 
   @TestContext final ExternalContextFactory<TopicPerSplit> topics = test -> new TopicPerSplit();
 
-  /** The suite makes its source before its splits, so the source reads a pattern. */
+  /** Gives each split a topic of its own, and reads them by a pattern. */
   static final class TopicPerSplit implements DataStreamSourceExternalContext<RowData> {
     private final Pulsar pulsar = Pulsar.shared();
     private final String prefix = "suite-" + UUID.randomUUID();
@@ -63,7 +65,7 @@ class FlinkSourceSuiteTest extends SourceTestSuiteBase<RowData> {
     @Override
     public Source<RowData, ?, ?> createSource(TestingSourceSettings settings) {
       boolean bounded = settings.getBoundedness() == Boundedness.BOUNDED;
-      return TestSources.fromEarliest(
+      return new PlannedOnFirstUse(
           Map.of("topicsPattern", prefix + ".*", "bounded", String.valueOf(bounded)));
     }
 

@@ -1,8 +1,8 @@
 package dev.inlet.app;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.inlet.sources.Secrets;
+import java.util.List;
+import org.apache.flink.util.ExceptionUtils;
 import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.Marker;
 import org.apache.logging.log4j.core.LogEvent;
@@ -11,7 +11,7 @@ import org.apache.logging.log4j.core.impl.DefaultLogEventFactory;
 import org.apache.logging.log4j.core.impl.LogEventFactory;
 import org.apache.logging.log4j.message.Message;
 import org.apache.logging.log4j.message.SimpleMessage;
-import org.apache.flink.util.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Masks secrets in every event that is logged, whichever library logs it and to whichever appender.
@@ -19,11 +19,28 @@ import org.apache.flink.util.ExceptionUtils;
  */
 public final class ScrubbedLogEvents implements LogEventFactory {
   @Override
-  public LogEvent createEvent(String logger, @Nullable Marker marker, String caller, Level level, Message message,
-      @Nullable List<Property> properties, @Nullable Throwable thrown) {
+  public LogEvent createEvent(
+      String logger,
+      @Nullable Marker marker,
+      String caller,
+      Level level,
+      Message message,
+      @Nullable List<Property> properties,
+      @Nullable Throwable thrown) {
     String text = String.valueOf(message.getFormattedMessage());
     // A throwable's message can't be changed, so its trace becomes a part of the text.
-    String whole = thrown == null ? text : text + "\n" + ExceptionUtils.stringifyException(thrown).stripTrailing();
-    return DefaultLogEventFactory.getInstance().createEvent(logger, marker, caller, level, new SimpleMessage(Secrets.scrub(whole)), properties, null);
+    String whole =
+        thrown == null
+            ? text
+            : text + "\n" + ExceptionUtils.stringifyException(thrown).stripTrailing();
+    return DefaultLogEventFactory.getInstance()
+        .createEvent(
+            logger,
+            marker,
+            caller,
+            level,
+            new SimpleMessage(Secrets.scrub(whole)),
+            properties,
+            null);
   }
 }

@@ -1,12 +1,12 @@
 package dev.inlet.parser;
 
-import java.util.Comparator;
-import java.util.stream.Stream;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A string in SQL text that is, or is part of, the value of something named like a secret.
@@ -29,7 +29,8 @@ public record SecretLiteral(int start, int end, String value, boolean inArgument
   /** What may stand where {@code =>} was meant. */
   private static final Pattern MISTYPED_ARROW = Pattern.compile("[-=:>]");
 
-  private static final Pattern TYPOGRAPHIC_STRING = Pattern.compile("[‘’“”„]([^‘’“”\\r\\n]*)[‘’“”]?");
+  private static final Pattern TYPOGRAPHIC_STRING =
+      Pattern.compile("[‘’“”„]([^‘’“”\\r\\n]*)[‘’“”]?");
 
   public static boolean isSecretName(String name) {
     return SECRET_NAME.matcher(name.toLowerCase(Locale.ROOT).replaceAll("[^a-z]", "")).find();
@@ -54,10 +55,16 @@ public record SecretLiteral(int start, int end, String value, boolean inArgument
     List<SecretLiteral> found = new ArrayList<>();
     Matcher hint = HINT.matcher(sql);
     for (int i = 0; i < lexemes.size(); i++) {
-      hint.region(lexemes.get(i).end(), i + 1 < lexemes.size() ? lexemes.get(i + 1).start() : sql.length());
+      hint.region(
+          lexemes.get(i).end(), i + 1 < lexemes.size() ? lexemes.get(i + 1).start() : sql.length());
       while (hint.find()) {
         for (SecretLiteral literal : wellFormed(Lexeme.scan(hint.group(1)))) {
-          found.add(new SecretLiteral(hint.start(1) + literal.start, hint.start(1) + literal.end, literal.value, false));
+          found.add(
+              new SecretLiteral(
+                  hint.start(1) + literal.start,
+                  hint.start(1) + literal.end,
+                  literal.value,
+                  false));
         }
       }
     }
@@ -81,7 +88,11 @@ public record SecretLiteral(int start, int end, String value, boolean inArgument
       }
       Lexeme value = lexemes.get(at);
       Matcher typographic = TYPOGRAPHIC_STRING.matcher(sql).region(value.start(), sql.length());
-      boolean bareWord = arrow && value.kind() == Lexeme.Kind.WORD && !value.is("NULL") && endOfValue(lexemes, at) == at + 1;
+      boolean bareWord =
+          arrow
+              && value.kind() == Lexeme.Kind.WORD
+              && !value.is("NULL")
+              && endOfValue(lexemes, at) == at + 1;
       if (value.kind() == Lexeme.Kind.STRING || bareWord) {
         found.add(new SecretLiteral(value.start(), value.end(), value.unquoted(), false));
       } else if (typographic.lookingAt()) {

@@ -1,10 +1,8 @@
 package dev.inlet.sources;
 
-import java.util.stream.Stream;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import java.util.concurrent.ConcurrentSkipListSet;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Files;
@@ -15,7 +13,8 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.stream.Stream;
 
 /** Looks secrets up where a connection is opened, and keeps them out of text that is shown. */
 public final class Secrets implements Serializable {
@@ -27,7 +26,11 @@ public final class Secrets implements Serializable {
   private static final int MIN_MASKED_LENGTH = 4;
 
   /** Longest first, so that no part of a secret is left when another is inside it. */
-  private static final Set<String> SEEN = new ConcurrentSkipListSet<>(Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder()));
+  private static final Set<String> SEEN =
+      new ConcurrentSkipListSet<>(
+          Comparator.comparingInt(String::length)
+              .reversed()
+              .thenComparing(Comparator.naturalOrder()));
 
   private final HashMap<String, String> literals;
 
@@ -59,15 +62,25 @@ public final class Secrets implements Serializable {
   public static String remember(String secret) {
     // A switch such as 'tokens.enabled' has a secret's name, but its value is in every other line.
     spellings(secret)
-        .filter(text -> text.strip().length() >= MIN_MASKED_LENGTH && !text.matches("(?i)true|false"))
+        .filter(
+            text -> text.strip().length() >= MIN_MASKED_LENGTH && !text.matches("(?i)true|false"))
         .forEach(SEEN::add);
     return secret;
   }
 
-  /** Returns a secret as it is, as SQL and JSON quote it, line by line, and without Pulsar's prefix. */
+  /**
+   * Returns a secret as it is, as SQL and JSON quote it, line by line, and without Pulsar's prefix.
+   */
   private static Stream<String> spellings(String secret) {
-    return Stream.concat(Stream.of(secret, secret.replaceFirst("^token:", "")), secret.lines().map(String::strip))
-        .flatMap(text -> Stream.of(text, text.replace("'", "''"), new String(JsonStringEncoder.getInstance().quoteAsString(text))));
+    return Stream.concat(
+            Stream.of(secret, secret.replaceFirst("^token:", "")),
+            secret.lines().map(String::strip))
+        .flatMap(
+            text ->
+                Stream.of(
+                    text,
+                    text.replace("'", "''"),
+                    new String(JsonStringEncoder.getInstance().quoteAsString(text))));
   }
 
   private String lookUp(String scope, String key) {

@@ -108,9 +108,15 @@ class RealTopicsTest extends PulsarCase {
   @Test
   void aMessageOverTheLimitIsBadFromItsFirstChunk() throws Exception {
     String topic = pulsar.newTopic("oversized", 0);
-    try (Producer<byte[]> producer = pulsar.client.newProducer().topic(topic).enableBatching(false).create()) {
-      TypedMessageBuilderImpl<byte[]> huge = (TypedMessageBuilderImpl<byte[]>) producer.newMessage();
-      huge.getMetadataBuilder().setUuid("huge").setChunkId(0).setNumChunksFromMsg(400).setTotalChunkMsgSize(2_000_000_000);
+    try (Producer<byte[]> producer =
+        pulsar.client.newProducer().topic(topic).enableBatching(false).create()) {
+      TypedMessageBuilderImpl<byte[]> huge =
+          (TypedMessageBuilderImpl<byte[]>) producer.newMessage();
+      huge.getMetadataBuilder()
+          .setUuid("huge")
+          .setChunkId(0)
+          .setNumChunksFromMsg(400)
+          .setTotalChunkMsgSize(2_000_000_000);
       huge.value(bytes(0)).send();
       producer.send(bytes(1));
     }

@@ -1,16 +1,16 @@
 package dev.inlet.sources.files;
 
-import java.util.HashMap;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import java.io.Serializable;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a CSV file spells its values. Null means that the option was not given.
@@ -23,13 +23,20 @@ record CellSpelling(
     @Nullable Character decimalSeparator,
     @Nullable Character thousandsSeparator,
     Map<String, String> patterns,
-    @Nullable String epochUnit) implements Serializable {
+    @Nullable String epochUnit)
+    implements Serializable {
 
   static CellSpelling of(FormatSettings settings) {
-    Character decimal = settings.text("decimal-separator").isPresent() ? settings.choice("decimal-separator", ".", ",").charAt(0) : null;
+    Character decimal =
+        settings.text("decimal-separator").isPresent()
+            ? settings.choice("decimal-separator", ".", ",").charAt(0)
+            : null;
     Character thousands = settings.character("thousands-separator").orElse(null);
-    if (thousands != null && (thousands.equals(Objects.requireNonNullElse(decimal, '.')) || Character.isLetterOrDigit(thousands))) {
-      throw settings.invalid("thousands-separator", "Give a mark that differs from 'csv.decimal-separator'.");
+    if (thousands != null
+        && (thousands.equals(Objects.requireNonNullElse(decimal, '.'))
+            || Character.isLetterOrDigit(thousands))) {
+      throw settings.invalid(
+          "thousands-separator", "Give a mark that differs from 'csv.decimal-separator'.");
     }
     String elementDelimiter = settings.text("array-element-delimiter").orElse(";");
     if (elementDelimiter.isEmpty()) {
@@ -41,7 +48,8 @@ record CellSpelling(
       try {
         settings.text(key).ifPresent(CellSpelling::formatter);
       } catch (IllegalArgumentException e) {
-        throw settings.invalid(key, "Give a pattern of Java's DateTimeFormatter, such as 'dd.MM.yyyy HH:mm'.");
+        throw settings.invalid(
+            key, "Give a pattern of Java's DateTimeFormatter, such as 'dd.MM.yyyy HH:mm'.");
       }
     }
     String unit = "timestamp-format.epoch-unit";
@@ -54,7 +62,9 @@ record CellSpelling(
         decimal,
         thousands,
         Map.copyOf(patterns),
-        settings.text(unit).isPresent() ? settings.choice(unit, "seconds", "milliseconds", "microseconds", "nanoseconds") : null);
+        settings.text(unit).isPresent()
+            ? settings.choice(unit, "seconds", "milliseconds", "microseconds", "nanoseconds")
+            : null);
   }
 
   /** Strict, so that 31 February is refused; in that style {@code yyyy} needs an era. */

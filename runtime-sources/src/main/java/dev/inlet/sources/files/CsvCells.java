@@ -1,31 +1,29 @@
 package dev.inlet.sources.files;
 
-import java.util.Arrays;
-import dev.inlet.sources.payload.BadValueException;
 import dev.inlet.errors.ErrorCode;
-import dev.inlet.sources.payload.Fit;
-import org.apache.flink.table.data.GenericRowData;
 import dev.inlet.errors.InletException;
-import java.util.List;
-import org.apache.flink.table.types.logical.LogicalTypeFamily;
-import org.apache.flink.table.types.logical.LogicalTypeRoot;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import dev.inlet.sources.payload.BadValueException;
+import dev.inlet.sources.payload.Fit;
 import dev.inlet.sources.payload.TextValues;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.OffsetDateTime;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
-import org.apache.flink.table.data.GenericArrayData;
+import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.types.logical.ArrayType;
-import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
+import org.apache.flink.table.types.logical.LogicalTypeRoot;
+import org.apache.flink.table.types.logical.RowType;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a CSV row's cells as their columns' types. A spelling with two meanings is refused. */
 final class CsvCells {
@@ -50,27 +48,40 @@ final class CsvCells {
   static String remedyFor(LogicalType type) {
     String spelled =
         switch (type.getTypeRoot()) {
-          case DATE -> "Give the spelling in 'csv.date-pattern', such as 'dd.MM.yyyy' or 'M/d/yyyy'. ";
-          case TIME_WITHOUT_TIME_ZONE -> "Give the spelling in 'csv.time-pattern', such as 'h:mm a'. ";
+          case DATE ->
+              "Give the spelling in 'csv.date-pattern', such as 'dd.MM.yyyy' or 'M/d/yyyy'. ";
+          case TIME_WITHOUT_TIME_ZONE ->
+              "Give the spelling in 'csv.time-pattern', such as 'h:mm a'. ";
           case TIMESTAMP_WITHOUT_TIME_ZONE, TIMESTAMP_WITH_LOCAL_TIME_ZONE ->
-              "Give the spelling in 'csv.timestamp-pattern', such as 'dd.MM.yyyy HH:mm', or a number's unit in 'csv.timestamp-format.epoch-unit'. ";
-          default -> type.is(LogicalTypeFamily.NUMERIC) ? "Give the spelling in 'csv.decimal-separator' and 'csv.thousands-separator'. " : "";
+              "Give the spelling in 'csv.timestamp-pattern', such as 'dd.MM.yyyy HH:mm', or a"
+                  + " number's unit in 'csv.timestamp-format.epoch-unit'. ";
+          default ->
+              type.is(LogicalTypeFamily.NUMERIC)
+                  ? "Give the spelling in 'csv.decimal-separator' and 'csv.thousands-separator'. "
+                  : "";
         };
-    return spelled + "If the value means NULL, name it in 'csv.null-literal'; or change the column's type.";
+    return spelled
+        + "If the value means NULL, name it in 'csv.null-literal'; or change the column's type.";
   }
 
   private TextValues.Parser parser(LogicalType type, boolean wholeCell) {
     boolean isText = type.is(LogicalTypeFamily.CHARACTER_STRING);
-    TextValues.Parser present = wholeCell && type.isAnyOf(LogicalTypeRoot.ARRAY, LogicalTypeRoot.ROW) ? composite(type) : scalar(type);
+    TextValues.Parser present =
+        wholeCell && type.isAnyOf(LogicalTypeRoot.ARRAY, LogicalTypeRoot.ROW)
+            ? composite(type)
+            : scalar(type);
     return cell -> {
       String value = isText || type.is(LogicalTypeFamily.CONSTRUCTED) ? cell : cell.strip();
-      return value.equals(spelling.nullLiteral()) || (!isText && value.isEmpty()) ? Fit.absent(type) : present.parse(value);
+      return value.equals(spelling.nullLiteral()) || (!isText && value.isEmpty())
+          ? Fit.absent(type)
+          : present.parse(value);
     };
   }
 
   private TextValues.Parser composite(LogicalType type) {
     Pattern between = Pattern.compile(spelling.elementDelimiter(), Pattern.LITERAL);
-    List<TextValues.Parser> parts = type.getChildren().stream().map(part -> parser(part, false)).toList();
+    List<TextValues.Parser> parts =
+        type.getChildren().stream().map(part -> parser(part, false)).toList();
     boolean isArray = type instanceof ArrayType;
     return cell -> {
       String[] texts = between.split(cell, -1);
@@ -81,13 +92,17 @@ final class CsvCells {
       for (int i = 0; i < texts.length; i++) {
         values[i] = parts.get(isArray ? 0 : i).parse(texts[i]);
       }
-      return isArray ? TextValues.array(Arrays.asList(values), type.getChildren().get(0)) : GenericRowData.of(values);
+      return isArray
+          ? TextValues.array(Arrays.asList(values), type.getChildren().get(0))
+          : GenericRowData.of(values);
     };
   }
 
   private TextValues.Parser scalar(LogicalType type) {
     if (type.is(LogicalTypeFamily.CONSTRUCTED)) {
-      throw new InletException(ErrorCode.UNSUPPORTED, "A CSV cell can't hold " + type + " here.",
+      throw new InletException(
+          ErrorCode.UNSUPPORTED,
+          "A CSV cell can't hold " + type + " here.",
           "Use plain types, or an ARRAY or ROW of them; or read the cell as STRING.");
     }
     TextValues.Parser plain = TextValues.parser(type, spelling.epochUnit());
@@ -106,16 +121,28 @@ final class CsvCells {
     boolean whole = type.is(LogicalTypeFamily.INTEGER_NUMERIC);
     boolean comma = Objects.equals(spelling.decimalSeparator(), ',');
     Character thousands = spelling.thousandsSeparator();
-    // Spreadsheets part cells with semicolons in just those countries where 1.234 is over a thousand.
-    boolean doubtful = spelling.decimalSeparator() == null && thousands == null && (whole || delimiter == ';');
-    Pattern grouped = Pattern.compile("[+-]?[1-9]\\d{0,2}(" + Pattern.quote(String.valueOf(thousands)) + "\\d{3})+(" + (comma ? "," : "\\.") + "\\d*)?");
+    // Spreadsheets part cells with semicolons in just those countries where 1.234 is over a
+    // thousand.
+    boolean doubtful =
+        spelling.decimalSeparator() == null && thousands == null && (whole || delimiter == ';');
+    Pattern grouped =
+        Pattern.compile(
+            "[+-]?[1-9]\\d{0,2}("
+                + Pattern.quote(String.valueOf(thousands))
+                + "\\d{3})+("
+                + (comma ? "," : "\\.")
+                + "\\d*)?");
     return cell -> {
       if (doubtful && cell.indexOf('.') > 0 && POINT_OR_THOUSANDS.matcher(cell).matches()) {
         throw new BadValueException("the point in \"" + cell + "\" may mark decimals or thousands");
       }
-      String digits = thousands != null && grouped.matcher(cell).matches() ? cell.replace(thousands.toString(), "") : cell;
+      String digits =
+          thousands != null && grouped.matcher(cell).matches()
+              ? cell.replace(thousands.toString(), "")
+              : cell;
       // A spreadsheet writes a long whole number with an exponent, and drops its last digits.
-      if ((comma && digits.contains(".")) || (whole && (digits.contains("E") || digits.contains("e")))) {
+      if ((comma && digits.contains("."))
+          || (whole && (digits.contains("E") || digits.contains("e")))) {
         throw TextValues.misfit(cell, type);
       }
       return plain.parse(comma ? digits.replace(',', '.') : digits);
@@ -123,19 +150,30 @@ final class CsvCells {
   }
 
   private TextValues.Parser timestamp(LogicalType type, TextValues.Parser plain) {
-    TextValues.Parser textOrEpoch = cell -> {
-      if (spelling.epochUnit() == null && NUMBER.matcher(cell).matches()) {
-        // It could be a spreadsheet's count of days, a date's digits, or any unit since 1970.
-        throw TextValues.misfit(cell, type);
-      }
-      return plain.parse(cell);
-    };
-    return patterned("timestamp-pattern", type, textOrEpoch,
-        parsed -> parsed.query(TemporalQueries.zone()) == null ? LocalDateTime.from(parsed) : ZonedDateTime.from(parsed).toOffsetDateTime());
+    TextValues.Parser textOrEpoch =
+        cell -> {
+          if (spelling.epochUnit() == null && NUMBER.matcher(cell).matches()) {
+            // It could be a spreadsheet's count of days, a date's digits, or any unit since 1970.
+            throw TextValues.misfit(cell, type);
+          }
+          return plain.parse(cell);
+        };
+    return patterned(
+        "timestamp-pattern",
+        type,
+        textOrEpoch,
+        parsed ->
+            parsed.query(TemporalQueries.zone()) == null
+                ? LocalDateTime.from(parsed)
+                : ZonedDateTime.from(parsed).toOffsetDateTime());
   }
 
   /** Respells a value in ISO form, if the option gives a pattern. */
-  private TextValues.Parser patterned(String option, LogicalType type, TextValues.Parser iso, java.time.temporal.TemporalQuery<TemporalAccessor> value) {
+  private TextValues.Parser patterned(
+      String option,
+      LogicalType type,
+      TextValues.Parser iso,
+      java.time.temporal.TemporalQuery<TemporalAccessor> value) {
     String pattern = spelling.patterns().get(option);
     if (pattern == null) {
       return iso;

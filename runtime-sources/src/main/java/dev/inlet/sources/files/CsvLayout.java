@@ -1,10 +1,10 @@
 package dev.inlet.sources.files;
 
 import java.util.ArrayList;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * Where a file's rows have each column.
@@ -48,7 +48,10 @@ record CsvLayout(List<Integer> places, int width) {
   }
 
   List<String> missingOf(List<String> columns) {
-    return IntStream.range(0, columns.size()).filter(i -> places.get(i) == NOWHERE).mapToObj(columns::get).toList();
+    return IntStream.range(0, columns.size())
+        .filter(i -> places.get(i) == NOWHERE)
+        .mapToObj(columns::get)
+        .toList();
   }
 
   private static int onlyPlace(List<String> names, String name) {

@@ -1,16 +1,16 @@
 package dev.inlet.sources.files;
 
-import java.util.ArrayList;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.dataformat.csv.CsvFactory;
 import com.fasterxml.jackson.dataformat.csv.CsvParser;
 import com.fasterxml.jackson.dataformat.csv.CsvSchema;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Splits a CSV file into rows of cells, and passes over the rows that are empty. */
 final class CsvRecords {
@@ -30,7 +30,9 @@ final class CsvRecords {
     Matcher declared = SEP_LINE.matcher(text.ahead("'sep=;'\n".length()));
     boolean declares = declared.lookingAt();
     delimiter = declares ? declared.group(1).charAt(0) : syntax.getColumnSeparator();
-    for (int i = 0; i < Math.max(skippedLines, declares ? 1 : 0) && text.peek() != FileText.END; i++) {
+    for (int i = 0;
+        i < Math.max(skippedLines, declares ? 1 : 0) && text.peek() != FileText.END;
+        i++) {
       text.skipLine();
     }
     linesAbove = text.line() - 1;
@@ -64,8 +66,11 @@ final class CsvRecords {
       return cells;
     } catch (JsonProcessingException e) {
       // Never ignored: past a stray quote, there is no telling where the next row begins.
-      throw text.refusal(line, "a quoted value is not closed, or is followed by something other than the delimiter.",
-          "Check 'csv.field-delimiter', such as ';' or '\\t'. If quotes are written \\\", set 'csv.escape-character'; if they are plain text, 'csv.disable-quote-character'.");
+      throw text.refusal(
+          line,
+          "a quoted value is not closed, or is followed by something other than the delimiter.",
+          "Check 'csv.field-delimiter', such as ';' or '\\t'. If quotes are written \\\", set"
+              + " 'csv.escape-character'; if they are plain text, 'csv.disable-quote-character'.");
     }
   }
 }

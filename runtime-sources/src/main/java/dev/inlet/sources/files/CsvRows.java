@@ -2,13 +2,13 @@ package dev.inlet.sources.files;
 
 import dev.inlet.sources.payload.BadValueException;
 import dev.inlet.sources.payload.Fit;
-import org.apache.flink.table.data.GenericRowData;
 import java.io.IOException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.apache.flink.table.data.RowData;
 import java.util.stream.Stream;
+import org.apache.flink.table.data.GenericRowData;
+import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.types.logical.LogicalType;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a CSV file's rows, by its header if it has one. */
 final class CsvRows implements FileRows {
@@ -16,7 +16,8 @@ final class CsvRows implements FileRows {
   private static final int TITLE_ROWS = 20;
 
   private static final String HEADER_REMEDY =
-      "If this row is a header with other names than the schema's, set 'csv.header' to 'skip'; if it is a title, set 'csv.skip-lines'. ";
+      "If this row is a header with other names than the schema's, set 'csv.header' to 'skip'; if"
+          + " it is a title, set 'csv.skip-lines'. ";
 
   private final CsvRules rules;
   private final FileText text;
@@ -65,27 +66,46 @@ final class CsvRows implements FileRows {
       return true;
     }
     // Even where errors are ignored, or the wrong delimiter would turn every row into NULLs.
-    boolean joinedNames = names.size() > 1 && cells.size() == 1 && CsvLayout.byName(names, List.of(cells.get(0).split("[;,|\t]", -1))).missingOf(names).size() < names.size();
+    boolean joinedNames =
+        names.size() > 1
+            && cells.size() == 1
+            && CsvLayout.byName(names, List.of(cells.get(0).split("[;,|\t]", -1)))
+                    .missingOf(names)
+                    .size()
+                < names.size();
     if (rules.header() == CsvRules.Header.AUTO && missing.size() == names.size() && !joinedNames) {
       return false;
     }
-    throw text.refusal(records.line(),
-        "as a header, it does not name each of these columns once: " + String.join(", ", missing) + ".",
-        delimiterRemedy(cells) + "Name the columns as the header does. Or take them by position, with 'csv.header' set to 'skip', or to 'false' if this row is data. 'csv.skip-lines' passes over a title.");
+    throw text.refusal(
+        records.line(),
+        "as a header, it does not name each of these columns once: "
+            + String.join(", ", missing)
+            + ".",
+        delimiterRemedy(cells)
+            + "Name the columns as the header does. Or take them by position, with 'csv.header' set"
+            + " to 'skip', or to 'false' if this row is data. 'csv.skip-lines' passes over a"
+            + " title.");
   }
 
   /** Files that were joined end to end bring their headers, and their byte-order marks. */
   private boolean repeatsHeader(List<String> cells) {
-    return rules.header() != CsvRules.Header.SKIP && !header.isEmpty()
+    return rules.header() != CsvRules.Header.SKIP
+        && !header.isEmpty()
         && cells.size() == header.size()
         && cells.get(0).replace("\uFEFF", "").equals(header.get(0))
         && cells.subList(1, cells.size()).equals(header.subList(1, header.size()));
   }
 
   private void refuseLateHeader(List<String> cells) {
-    if (mayHaveHeader() && recordCount <= TITLE_ROWS && CsvLayout.byName(names, cells).missingOf(names).isEmpty()) {
-      throw text.refusal(records.line(), "it looks like the header, but other rows precede it.",
-          "Set 'csv.skip-lines' to " + (records.line() - 1) + ", or 'csv.header' to 'false' if this row is data.");
+    if (mayHaveHeader()
+        && recordCount <= TITLE_ROWS
+        && CsvLayout.byName(names, cells).missingOf(names).isEmpty()) {
+      throw text.refusal(
+          records.line(),
+          "it looks like the header, but other rows precede it.",
+          "Set 'csv.skip-lines' to "
+              + (records.line() - 1)
+              + ", or 'csv.header' to 'false' if this row is data.");
     }
   }
 
@@ -97,10 +117,19 @@ final class CsvRows implements FileRows {
   private @Nullable RowData row(List<String> cells) {
     boolean tooMany = CsvLayout.filledWidth(cells) > layout.width();
     if (!rules.ignoreErrors() && (tooMany || cells.size() < layout.width())) {
-      throw refusal("it has " + cells.size() + (cells.size() == 1 ? " value" : " values") + " where " + layout.width() + " are expected.",
-          delimiterRemedy(cells) + (tooMany
-              ? "Quote each value that holds the delimiter, and declare every column of a file without a header. 'csv.ignore-parse-errors' drops such rows."
-              : "'csv.ignore-parse-errors' fills short rows with NULL, and 'csv.allow-comments' passes over lines that begin with #."));
+      throw refusal(
+          "it has "
+              + cells.size()
+              + (cells.size() == 1 ? " value" : " values")
+              + " where "
+              + layout.width()
+              + " are expected.",
+          delimiterRemedy(cells)
+              + (tooMany
+                  ? "Quote each value that holds the delimiter, and declare every column of a file"
+                      + " without a header. 'csv.ignore-parse-errors' drops such rows."
+                  : "'csv.ignore-parse-errors' fills short rows with NULL, and 'csv.allow-comments'"
+                      + " passes over lines that begin with #."));
     }
     if (tooMany) {
       return null;
@@ -109,10 +138,13 @@ final class CsvRows implements FileRows {
     for (int i = 0; i < names.size(); i++) {
       int place = layout.places().get(i);
       try {
-        row.setField(i, place < cells.size() ? values.read(i, cells.get(place)) : Fit.absent(types.get(i)));
+        row.setField(
+            i, place < cells.size() ? values.read(i, cells.get(place)) : Fit.absent(types.get(i)));
       } catch (BadValueException e) {
         if (!rules.ignoreErrors()) {
-          throw refusal(String.valueOf(e.inField(names.get(i)).getMessage()), CsvCells.remedyFor(types.get(i)));
+          throw refusal(
+              String.valueOf(e.inField(names.get(i)).getMessage()),
+              CsvCells.remedyFor(types.get(i)));
         } else if (!types.get(i).isNullable()) {
           return null;
         }
@@ -122,7 +154,10 @@ final class CsvRows implements FileRows {
   }
 
   private RuntimeException refusal(String problem, String remedy) {
-    return text.refusal(records.line(), problem, recordCount == 1 && mayHaveHeader() ? remedy + " " + HEADER_REMEDY.strip() : remedy);
+    return text.refusal(
+        records.line(),
+        problem,
+        recordCount == 1 && mayHaveHeader() ? remedy + " " + HEADER_REMEDY.strip() : remedy);
   }
 
   private String delimiterRemedy(List<String> cells) {

@@ -1,9 +1,9 @@
 package dev.inlet.sources.files;
 
+import com.fasterxml.jackson.dataformat.csv.CsvSchema;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.Set;
-import com.fasterxml.jackson.dataformat.csv.CsvSchema;
 import org.apache.flink.table.types.logical.RowType;
 
 /**
@@ -12,14 +12,35 @@ import org.apache.flink.table.types.logical.RowType;
  * @param syntax the characters that part, quote and escape values
  * @param skippedLines how many lines precede the table
  */
-record CsvRules(RowType columns, CsvSchema syntax, Header header, int skippedLines, boolean ignoreErrors, CellSpelling spelling)
+record CsvRules(
+    RowType columns,
+    CsvSchema syntax,
+    Header header,
+    int skippedLines,
+    boolean ignoreErrors,
+    CellSpelling spelling)
     implements FileRows.Factory {
   static final String FORMAT = "csv";
 
-  private static final Set<String> OPTIONS = Set.of(
-      FormatSettings.ENCODING, FormatSettings.IGNORE_ERRORS, "header", "skip-lines", "field-delimiter", "quote-character",
-      "disable-quote-character", "escape-character", "allow-comments", "array-element-delimiter", "null-literal",
-      "decimal-separator", "thousands-separator", "date-pattern", "time-pattern", "timestamp-pattern", "timestamp-format.epoch-unit");
+  private static final Set<String> OPTIONS =
+      Set.of(
+          FormatSettings.ENCODING,
+          FormatSettings.IGNORE_ERRORS,
+          "header",
+          "skip-lines",
+          "field-delimiter",
+          "quote-character",
+          "disable-quote-character",
+          "escape-character",
+          "allow-comments",
+          "array-element-delimiter",
+          "null-literal",
+          "decimal-separator",
+          "thousands-separator",
+          "date-pattern",
+          "time-pattern",
+          "timestamp-pattern",
+          "timestamp-format.epoch-unit");
 
   /** What the first row is. */
   enum Header {
@@ -37,14 +58,16 @@ record CsvRules(RowType columns, CsvSchema syntax, Header header, int skippedLin
     return new CsvRules(
         columns,
         syntax(settings),
-        Header.valueOf(settings.choice("header", "auto", "true", "false", "skip").toUpperCase(Locale.ROOT)),
+        Header.valueOf(
+            settings.choice("header", "auto", "true", "false", "skip").toUpperCase(Locale.ROOT)),
         settings.count("skip-lines"),
         settings.flag(FormatSettings.IGNORE_ERRORS),
         spelling);
   }
 
   private static CsvSchema syntax(FormatSettings settings) {
-    CsvSchema.Builder syntax = CsvSchema.builder().setAllowComments(settings.flag("allow-comments"));
+    CsvSchema.Builder syntax =
+        CsvSchema.builder().setAllowComments(settings.flag("allow-comments"));
     settings.character("field-delimiter").ifPresent(syntax::setColumnSeparator);
     settings.character("escape-character").ifPresent(syntax::setEscapeChar);
     settings.character("quote-character").ifPresent(syntax::setQuoteChar);

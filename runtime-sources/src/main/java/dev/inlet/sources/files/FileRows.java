@@ -1,9 +1,10 @@
 package dev.inlet.sources.files;
 
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import org.apache.flink.table.data.RowData;
 import java.io.Serializable;
+import org.apache.flink.table.data.RowData;
+import org.jspecify.annotations.Nullable;
+
 /** Reads the rows of one file. */
 interface FileRows {
   /** A format with its options and columns. */

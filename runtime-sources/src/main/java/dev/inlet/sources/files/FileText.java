@@ -1,17 +1,19 @@
 package dev.inlet.sources.files;
 
 import dev.inlet.errors.ErrorCode;
-import java.io.IOException;
 import dev.inlet.errors.InletException;
-import java.util.Locale;
-import org.apache.flink.runtime.execution.SuppressRestartsException;
-import java.io.Reader;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.Reader;
 import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
+import java.util.Locale;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
 
-/** A file's characters, without its byte-order mark. It knows the line, and caps a record's size. */
+/**
+ * A file's characters, without its byte-order mark. It knows the line, and caps a record's size.
+ */
 final class FileText extends Reader {
   static final int END = -1;
   static final int MAX_RECORD_LENGTH = 16 << 20;
@@ -35,14 +37,19 @@ final class FileText extends Reader {
     this.path = path;
     this.format = format;
     this.encoding = encoding;
-    source = new InputStreamReader(bytes, encoding.newDecoder()
-        .onMalformedInput(CodingErrorAction.REPLACE)
-        .onUnmappableCharacter(CodingErrorAction.REPLACE)
-        .replaceWith(String.valueOf(UNDECODABLE)));
+    source =
+        new InputStreamReader(
+            bytes,
+            encoding
+                .newDecoder()
+                .onMalformedInput(CodingErrorAction.REPLACE)
+                .onUnmappableCharacter(CodingErrorAction.REPLACE)
+                .replaceWith(String.valueOf(UNDECODABLE)));
     if (peek() == '\uFEFF') {
       at++;
     } else if (ahead(3).equals("ï»¿")) {
-      // UTF-8's byte-order mark in a Western code page, which would become a part of the first value.
+      // UTF-8's byte-order mark in a Western code page, which would become a part of the first
+      // value.
       throw wrongEncoding();
     }
   }
@@ -104,7 +111,8 @@ final class FileText extends Reader {
       throw failure(
           ErrorCode.LIMIT_EXCEEDED,
           recordLine,
-          String.format(Locale.ROOT, "the record is longer than %,d characters.", MAX_RECORD_LENGTH),
+          String.format(
+              Locale.ROOT, "the record is longer than %,d characters.", MAX_RECORD_LENGTH),
           "Look for a quote or bracket that is never closed, or split the record.");
     }
     if (next == '\r' || (next == '\n' && previous != '\r')) {
@@ -143,11 +151,17 @@ final class FileText extends Reader {
   }
 
   private RuntimeException wrongEncoding() {
-    return refusal(line, "the bytes are not " + encoding + " text.",
-        "Name the file's encoding in the option '" + format + ".encoding', such as 'UTF-8', 'windows-1252', 'UTF-16' or 'UTF-16LE'.");
+    return refusal(
+        line,
+        "the bytes are not " + encoding + " text.",
+        "Name the file's encoding in the option '"
+            + format
+            + ".encoding', such as 'UTF-8', 'windows-1252', 'UTF-16' or 'UTF-16LE'.");
   }
 
   private RuntimeException failure(ErrorCode code, long where, String problem, String remedy) {
-    return new SuppressRestartsException(new InletException(code, "Line " + where + " of " + path + " can't be read: " + problem, remedy));
+    return new SuppressRestartsException(
+        new InletException(
+            code, "Line " + where + " of " + path + " can't be read: " + problem, remedy));
   }
 }

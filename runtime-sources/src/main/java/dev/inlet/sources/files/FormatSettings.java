@@ -1,15 +1,15 @@
 package dev.inlet.sources.files;
 
-import java.util.stream.Collectors;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
+import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.nio.charset.Charset;
+import java.util.stream.Collectors;
 
 /** A file format's options, by their names without its prefix. */
 record FormatSettings(String format, Map<String, String> values) {
@@ -17,9 +17,14 @@ record FormatSettings(String format, Map<String, String> values) {
   static final String IGNORE_ERRORS = "ignore-parse-errors";
 
   static FormatSettings of(String format, Map<String, String> tableOptions) {
-    return new FormatSettings(format, tableOptions.entrySet().stream()
-        .filter(option -> option.getKey().startsWith(format + "."))
-        .collect(Collectors.toUnmodifiableMap(option -> option.getKey().substring(format.length() + 1), Map.Entry::getValue)));
+    return new FormatSettings(
+        format,
+        tableOptions.entrySet().stream()
+            .filter(option -> option.getKey().startsWith(format + "."))
+            .collect(
+                Collectors.toUnmodifiableMap(
+                    option -> option.getKey().substring(format.length() + 1),
+                    Map.Entry::getValue)));
   }
 
   void allowOnly(Set<String> known) {
@@ -28,7 +33,10 @@ record FormatSettings(String format, Map<String, String> values) {
         throw new InletException(
             ErrorCode.INVALID_ARGUMENT,
             "There is no option '" + format + "." + key + "' for reading files.",
-            new TreeSet<>(known).stream().map(name -> format + "." + name).collect(Collectors.joining(", ", "The options are ", ".")));
+            new TreeSet<>(known)
+                .stream()
+                    .map(name -> format + "." + name)
+                    .collect(Collectors.joining(", ", "The options are ", ".")));
       }
     }
   }
@@ -52,16 +60,18 @@ record FormatSettings(String format, Map<String, String> values) {
 
   /** SQL strings have no escapes, so an invisible character may be spelled as in Java. */
   Optional<Character> character(String key) {
-    return text(key).map(given -> {
-      if (given.matches("\\\\u\\p{XDigit}{4}")) {
-        return (char) Integer.parseInt(given.substring(2), 16);
-      }
-      String character = given.matches("\\\\[tbf\\\\]") ? given.translateEscapes() : given;
-      if (character.length() != 1) {
-        throw invalid(key, "Give one character, or '\\t' for a tab.");
-      }
-      return character.charAt(0);
-    });
+    return text(key)
+        .map(
+            given -> {
+              if (given.matches("\\\\u\\p{XDigit}{4}")) {
+                return (char) Integer.parseInt(given.substring(2), 16);
+              }
+              String character = given.matches("\\\\[tbf\\\\]") ? given.translateEscapes() : given;
+              if (character.length() != 1) {
+                throw invalid(key, "Give one character, or '\\t' for a tab.");
+              }
+              return character.charAt(0);
+            });
   }
 
   int count(String key) {
@@ -81,6 +91,9 @@ record FormatSettings(String format, Map<String, String> values) {
   }
 
   InletException invalid(String key, String remedy) {
-    return new InletException(ErrorCode.INVALID_ARGUMENT, "'" + format + "." + key + "' can't be '" + values.get(key) + "'.", remedy);
+    return new InletException(
+        ErrorCode.INVALID_ARGUMENT,
+        "'" + format + "." + key + "' can't be '" + values.get(key) + "'.",
+        remedy);
   }
 }

@@ -2,6 +2,7 @@ package dev.inlet.sources.files;
 
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Cuts a JSON file into the texts of its objects, whether they follow one another or stand in an
  * array. It only counts brackets; the decoder checks each text.
@@ -34,7 +35,10 @@ final class JsonRecords {
       text.read();
     }
     if (inArray && !ignoreErrors) {
-      throw text.refusal(text.line(), "the file ends inside its array.", "Write the file again, or set 'json.ignore-parse-errors'.");
+      throw text.refusal(
+          text.line(),
+          "the file ends inside its array.",
+          "Write the file again, or set 'json.ignore-parse-errors'.");
     }
     return null;
   }
@@ -44,7 +48,7 @@ final class JsonRecords {
     int depth = 0;
     boolean quoted = false;
     boolean escaped = false;
-    
+
     for (int next = text.read(); next != FileText.END; next = text.read()) {
       if (FileText.isLineBreak(next) && (quoted || depth == 0 || isCutShort())) {
         break;

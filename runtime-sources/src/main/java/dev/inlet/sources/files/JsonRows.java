@@ -1,19 +1,19 @@
 package dev.inlet.sources.files;
 
-import java.util.ArrayList;
-import dev.inlet.sources.payload.BadValueException;
-import java.util.Collections;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.inlet.sources.payload.PayloadDecoder;
-import org.apache.flink.table.data.RowData;
-import dev.inlet.sources.payload.TextValues;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.inlet.sources.payload.BadValueException;
+import dev.inlet.sources.payload.PayloadDecoder;
+import dev.inlet.sources.payload.TextValues;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.apache.flink.table.data.RowData;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a JSON file's objects as rows, with the decoder of messages. */
 final class JsonRows implements FileRows {
@@ -45,8 +45,11 @@ final class JsonRows implements FileRows {
       try {
         decoder.decode(bytes, 0, bytes.length, decoded);
       } catch (BadValueException e) {
-        throw text.refusal(records.line(), "in the record that begins there, " + e.getMessage(),
-            "Correct the file or the column's type. 'json.ignore-parse-errors' gives NULL for such values, and drops malformed records.");
+        throw text.refusal(
+            records.line(),
+            "in the record that begins there, " + e.getMessage(),
+            "Correct the file or the column's type. 'json.ignore-parse-errors' gives NULL for such"
+                + " values, and drops malformed records.");
       }
       if (keysUnchecked) {
         keysUnchecked = false;
@@ -61,15 +64,23 @@ final class JsonRows implements FileRows {
     String otherwise = " To read NULL instead, set 'json.fail-on-missing-field' to 'false'.";
     for (String column : columns) {
       for (String key : keys) {
-        if (!keys.contains(column) && !columns.contains(key) && CsvLayout.fold(key).equals(CsvLayout.fold(column))) {
-          throw text.refusal(records.line(), "it has the key '" + key + "', which is not the column " + column + ".",
+        if (!keys.contains(column)
+            && !columns.contains(key)
+            && CsvLayout.fold(key).equals(CsvLayout.fold(column))) {
+          throw text.refusal(
+              records.line(),
+              "it has the key '" + key + "', which is not the column " + column + ".",
               "Spell the column as the key is spelled." + otherwise);
         }
       }
     }
     if (!keys.isEmpty() && Collections.disjoint(keys, columns)) {
-      throw text.refusal(records.line(), "none of its keys, such as '" + keys.get(0) + "', is a column.",
-          "Name the columns as the keys are named. If a key holds the records, declare it as ARRAY<ROW<...>> and UNNEST it." + otherwise);
+      throw text.refusal(
+          records.line(),
+          "none of its keys, such as '" + keys.get(0) + "', is a column.",
+          "Name the columns as the keys are named. If a key holds the records, declare it as"
+              + " ARRAY<ROW<...>> and UNNEST it."
+              + otherwise);
     }
   }
 

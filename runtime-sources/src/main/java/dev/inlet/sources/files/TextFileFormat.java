@@ -1,37 +1,43 @@
 package dev.inlet.sources.files;
 
-import org.apache.flink.configuration.Configuration;
 import java.io.IOException;
-import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
-import org.jspecify.annotations.Nullable;
-import org.apache.flink.table.data.RowData;
 import java.nio.charset.Charset;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.file.src.FileSourceSplit;
 import org.apache.flink.connector.file.src.impl.StreamFormatAdapter;
 import org.apache.flink.connector.file.src.reader.BulkFormat;
 import org.apache.flink.connector.file.src.reader.SimpleStreamFormat;
 import org.apache.flink.connector.file.src.reader.StreamFormat;
 import org.apache.flink.core.fs.FSDataInputStream;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
 import org.apache.flink.table.types.logical.RowType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a text file from its top, where its header is. Flink's adapter decompresses it, and resumes
  * by passing over as many rows as were emitted.
  */
-record TextFileFormat(String name, String encoding, RowType columns, FileRows.Factory rows) implements BulkFormat<RowData, FileSourceSplit> {
+record TextFileFormat(String name, String encoding, RowType columns, FileRows.Factory rows)
+    implements BulkFormat<RowData, FileSourceSplit> {
   static TextFileFormat of(FormatSettings settings, RowType columns) {
-    FileRows.Factory rows = settings.format().equals(CsvRules.FORMAT) ? CsvRules.of(settings, columns) : JsonFileRules.of(settings, columns);
+    FileRows.Factory rows =
+        settings.format().equals(CsvRules.FORMAT)
+            ? CsvRules.of(settings, columns)
+            : JsonFileRules.of(settings, columns);
     return new TextFileFormat(settings.format(), settings.encoding(), columns, rows);
   }
 
   @Override
-  public BulkFormat.Reader<RowData> createReader(Configuration settings, FileSourceSplit split) throws IOException {
+  public BulkFormat.Reader<RowData> createReader(Configuration settings, FileSourceSplit split)
+      throws IOException {
     return adapter(split).createReader(settings, split);
   }
 
   @Override
-  public BulkFormat.Reader<RowData> restoreReader(Configuration settings, FileSourceSplit split) throws IOException {
+  public BulkFormat.Reader<RowData> restoreReader(Configuration settings, FileSourceSplit split)
+      throws IOException {
     return adapter(split).restoreReader(settings, split);
   }
 
@@ -62,7 +68,8 @@ record TextFileFormat(String name, String encoding, RowType columns, FileRows.Fa
     }
 
     @Override
-    public StreamFormat.Reader<RowData> createReader(Configuration settings, FSDataInputStream bytes) throws IOException {
+    public StreamFormat.Reader<RowData> createReader(
+        Configuration settings, FSDataInputStream bytes) throws IOException {
       FileText text = new FileText(path, format.name(), bytes, Charset.forName(format.encoding()));
       FileRows rows = format.rows().open(text);
       return new StreamFormat.Reader<>() {

@@ -1,15 +1,15 @@
 package dev.inlet.sources.files;
 
-import org.apache.flink.table.connector.ChangelogMode;
-import org.apache.flink.table.connector.source.DynamicTableSource;
-import org.apache.flink.table.factories.FactoryUtil;
 import java.util.Map;
-import org.apache.flink.table.data.RowData;
-import org.apache.flink.connector.file.table.FileSystemTableFactory;
-import org.apache.flink.connector.file.table.FileSystemTableSource;
 import org.apache.flink.connector.file.src.FileSourceSplit;
 import org.apache.flink.connector.file.src.reader.BulkFormat;
+import org.apache.flink.connector.file.table.FileSystemTableFactory;
+import org.apache.flink.connector.file.table.FileSystemTableSource;
+import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.format.DecodingFormat;
+import org.apache.flink.table.connector.source.DynamicTableSource;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.factories.FactoryUtil;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.RowType;
 
@@ -21,7 +21,8 @@ public final class TextFileTableFactory extends FileSystemTableFactory {
   /** Whether this factory takes the place of {@code connector} for a table with these options. */
   public static boolean reads(String connector, Map<String, String> options) {
     String format = options.get(FactoryUtil.FORMAT.key());
-    return connector.equals(IDENTIFIER) && (CsvRules.FORMAT.equals(format) || JsonFileRules.FORMAT.equals(format));
+    return connector.equals(IDENTIFIER)
+        && (CsvRules.FORMAT.equals(format) || JsonFileRules.FORMAT.equals(format));
   }
 
   @Override
@@ -31,7 +32,7 @@ public final class TextFileTableFactory extends FileSystemTableFactory {
     String format = helper.getOptions().get(FactoryUtil.FORMAT);
     FormatSettings settings = FormatSettings.of(format, context.getCatalogTable().getOptions());
     RowType columns = (RowType) context.getPhysicalRowDataType().getLogicalType();
-    
+
     return new FileSystemTableSource(
         context.getObjectIdentifier(),
         context.getPhysicalRowDataType(),
@@ -42,9 +43,11 @@ public final class TextFileTableFactory extends FileSystemTableFactory {
   }
 
   /** Takes no projection, so a file has the same rows in every plan that resumes inside it. */
-  private record Decoding(TextFileFormat format) implements DecodingFormat<BulkFormat<RowData, FileSourceSplit>> {
+  private record Decoding(TextFileFormat format)
+      implements DecodingFormat<BulkFormat<RowData, FileSourceSplit>> {
     @Override
-    public BulkFormat<RowData, FileSourceSplit> createRuntimeDecoder(DynamicTableSource.Context context, DataType columns) {
+    public BulkFormat<RowData, FileSourceSplit> createRuntimeDecoder(
+        DynamicTableSource.Context context, DataType columns) {
       return format;
     }
 

@@ -1,10 +1,10 @@
 package dev.inlet.sources.foreign;
 
-import dev.inlet.sources.files.TextFileTableFactory;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import dev.inlet.sources.QueueFactory;
 import dev.inlet.sources.SourceOptions;
+import dev.inlet.sources.files.TextFileTableFactory;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -61,8 +61,10 @@ public final class GenericTableFactory implements DynamicTableSourceFactory {
   private static DynamicTableSource create(
       String connector, Map<String, String> options, Context context) {
     DynamicTableSourceFactory factory =
-        TextFileTableFactory.reads(connector, options) ? new TextFileTableFactory() : FactoryUtil.discoverFactory(
-            context.getClassLoader(), DynamicTableSourceFactory.class, connector);
+        TextFileTableFactory.reads(connector, options)
+            ? new TextFileTableFactory()
+            : FactoryUtil.discoverFactory(
+                context.getClassLoader(), DynamicTableSourceFactory.class, connector);
     // Inlet's own sources store their options, and look secrets up themselves.
     Map<String, String> given =
         factory instanceof QueueFactory ? options : new SourceOptions(options).withPrefix("");

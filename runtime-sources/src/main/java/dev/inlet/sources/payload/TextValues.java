@@ -1,15 +1,15 @@
 package dev.inlet.sources.payload;
 
-import java.util.List;
-import org.apache.flink.table.types.logical.LogicalTypeFamily;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import org.apache.flink.table.data.StringData;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import org.apache.flink.table.types.logical.RowType;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
+import org.apache.flink.table.types.logical.RowType;
+import org.jspecify.annotations.Nullable;
 
 /** Lends the strict rules of JSON payloads to the readers of text files. */
 public final class TextValues {
@@ -35,7 +35,11 @@ public final class TextValues {
         return Fit.text(StringData.fromBytes(bytes), bytes.length, type);
       };
     }
-    JsonReader reader = new JsonReaders(JsonRules.of(epochUnit == null ? Map.of() : Map.of(JsonRules.EPOCH_UNIT, epochUnit))).of(type, null);
+    JsonReader reader =
+        new JsonReaders(
+                JsonRules.of(
+                    epochUnit == null ? Map.of() : Map.of(JsonRules.EPOCH_UNIT, epochUnit)))
+            .of(type, null);
     JsonInput in = new JsonInput();
     return text -> {
       for (int i = 0; i < text.length(); i++) {

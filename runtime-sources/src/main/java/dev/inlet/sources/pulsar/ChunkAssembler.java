@@ -1,15 +1,14 @@
 package dev.inlet.sources.pulsar;
 
 import dev.inlet.errors.Causes;
-import java.util.Locale;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.apache.pulsar.common.api.proto.MessageMetadata;
 import org.apache.pulsar.common.compression.CompressionCodecProvider;
@@ -54,7 +53,9 @@ final class ChunkAssembler {
       return null;
     }
     chunks.add(chunk);
-    long missing = chunks.get(0).metadata().getTotalChunkMsgSize() - chunks.stream().mapToLong(part -> part.data().length).sum();
+    long missing =
+        chunks.get(0).metadata().getTotalChunkMsgSize()
+            - chunks.stream().mapToLong(part -> part.data().length).sum();
     if (missing < 0 || (missing > 0 && chunks.size() >= metadata.getNumChunksFromMsg())) {
       incomplete.remove(message);
       throw new IOException("its chunks do not add up to the size that it announced");
@@ -84,7 +85,12 @@ final class ChunkAssembler {
 
   static void checkSize(int bytes) throws IOException {
     if (bytes > MAX_MESSAGE_BYTES) {
-      throw new IOException(String.format(Locale.ROOT, "it has %,d bytes, and the limit is %d MiB", bytes, MAX_MESSAGE_BYTES >> 20));
+      throw new IOException(
+          String.format(
+              Locale.ROOT,
+              "it has %,d bytes, and the limit is %d MiB",
+              bytes,
+              MAX_MESSAGE_BYTES >> 20));
     }
   }
 
@@ -101,7 +107,11 @@ final class ChunkAssembler {
       return data;
     } catch (IOException | RuntimeException e) {
       // Some codecs report damage with unchecked exceptions.
-      throw new IOException("it can't be decompressed as " + metadata.getCompression() + ": " + Causes.rootMessage(e));
+      throw new IOException(
+          "it can't be decompressed as "
+              + metadata.getCompression()
+              + ": "
+              + Causes.rootMessage(e));
     }
   }
 }

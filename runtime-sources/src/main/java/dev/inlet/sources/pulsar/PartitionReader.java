@@ -171,7 +171,8 @@ final class PartitionReader {
 
   /** Deals with a whole entry as one bad message. */
   private void reject(Entry entry, String why, SourceOutput<RowData> output) {
-    if (entry.position().isAfter(split.last()) && entry.metadata().getPublishTime() >= split.notBefore()) {
+    if (entry.position().isAfter(split.last())
+        && entry.metadata().getPublishTime() >= split.notBefore()) {
       badMessages.handle(
           split.partition(),
           entry.position().toString(),

@@ -1,31 +1,31 @@
 package dev.inlet.sources.files;
 
-import java.util.stream.Collectors;
-import org.apache.flink.configuration.Configuration;
-import java.io.IOException;
-import dev.inlet.errors.InletException;
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.apache.flink.table.data.RowData;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import dev.inlet.errors.InletException;
+import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.file.src.FileSourceSplit;
 import org.apache.flink.connector.file.src.reader.BulkFormat;
 import org.apache.flink.connector.file.src.util.CheckpointedPosition;
 import org.apache.flink.connector.file.src.util.RecordAndPosition;
+import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.table.types.logical.utils.LogicalTypeParser;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -37,7 +37,8 @@ class TextFileFormatTest {
   private static final String HEADER = "id,full_name,amount\n";
   private static final String ROWS = "1,Zoë,1234.5\n2,Ann,7\n";
   private static final String FIRST = "{\"id\": 1, \"full_name\": \"Zoë\", \"amount\": 1234.5}";
-  private static final String SECOND = "{\"amount\": \"7\", \"x\": [\"}\\\"\"], \"full_name\": \"Ann\", \"id\": 2}";
+  private static final String SECOND =
+      "{\"amount\": \"7\", \"x\": [\"}\\\"\"], \"full_name\": \"Ann\", \"id\": 2}";
   private static final List<String> CLEAN = List.of("+I(1,Zoë,1234.50)", "+I(2,Ann,7.00)");
 
   @TempDir Path folder;
@@ -56,12 +57,21 @@ class TextFileFormatTest {
         arguments("csv", "# made today\n" + ROWS, "allow-comments=true"),
         arguments("csv", (HEADER + ROWS).replace(',', '\t'), "field-delimiter=\\t"),
         arguments("csv", "\uFEFFsep=;\r\n" + (HEADER + ROWS).replace(',', ';'), ""),
-        arguments("csv", "1;Zoë;1.234,5\n2;Ann;7", "field-delimiter=;&decimal-separator=,&thousands-separator=."),
-        arguments("csv", "1,'Zoë','1,234.5'\n2,\\Ann,7", "quote-character='&thousands-separator=,&escape-character=\\"),
+        arguments(
+            "csv",
+            "1;Zoë;1.234,5\n2;Ann;7",
+            "field-delimiter=;&decimal-separator=,&thousands-separator=."),
+        arguments(
+            "csv",
+            "1,'Zoë','1,234.5'\n2,\\Ann,7",
+            "quote-character='&thousands-separator=,&escape-character=\\"),
         arguments("json", "\uFEFF" + FIRST + "\r\n\r\n" + SECOND + "\r\n", ""),
         arguments("json", ("[" + FIRST + ", " + SECOND + "]").replace(", ", ",\r\n  "), ""),
         arguments("json", (FIRST + SECOND).replace(", ", ",\n"), ""),
-        arguments("json", "{\"id\":\n" + FIRST + "\n{\"full_name\": \"cut\nnoise\n" + SECOND, "ignore-parse-errors=true"));
+        arguments(
+            "json",
+            "{\"id\":\n" + FIRST + "\n{\"full_name\": \"cut\nnoise\n" + SECOND,
+            "ignore-parse-errors=true"));
   }
 
   @ParameterizedTest
@@ -72,7 +82,12 @@ class TextFileFormatTest {
 
   static Stream<Arguments> refused() {
     return Stream.of(
-        arguments("csv", (HEADER + ROWS).replace(',', ';'), "ignore-parse-errors=true", 1, "';' parts the values, set 'csv.field-delimiter'"),
+        arguments(
+            "csv",
+            (HEADER + ROWS).replace(',', ';'),
+            "ignore-parse-errors=true",
+            1,
+            "';' parts the values, set 'csv.field-delimiter'"),
         arguments("csv", ROWS.replace(',', '\t'), "", 1, "'\\t' parts the values"),
         arguments("csv", "\"1\";\"Zoë\";\"2\"", "", 1, "csv.field-delimiter"),
         arguments("csv", "Nr,Wer,Betrag\n" + ROWS, "", 1, "'csv.header' to 'skip'"),
@@ -80,7 +95,12 @@ class TextFileFormatTest {
         arguments("csv", "id,name,amount\n" + ROWS, "", 1, "columns once: full_name"),
         arguments("csv", "id,id,full_name,amount\n", "", 1, "columns once: id"),
         arguments("csv", "2024,Report,\n\n" + HEADER + ROWS, "", 3, "'csv.skip-lines' to 2"),
-        arguments("csv", "sep=,\r\n1,\"a\r\nb\",2\r\n\r\n3000000000,c,1", "", 5, "field id: 3000000000 does not fit"),
+        arguments(
+            "csv",
+            "sep=,\r\n1,\"a\r\nb\",2\r\n\r\n3000000000,c,1",
+            "",
+            5,
+            "field id: 3000000000 does not fit"),
         arguments("csv", ROWS + "1.000,a,1", "", 3, "csv.thousands-separator"),
         arguments("csv", ROWS + "1.2E+08,a,1", "", 3, "does not fit INT"),
         arguments("csv", "1;a;1.230", "field-delimiter=;", 1, "decimals or thousands"),
@@ -92,12 +112,14 @@ class TextFileFormatTest {
         arguments("json", FIRST + "\n\n{\"id\": 3000000000}", "", 3, "field id"),
         arguments("json", "[\n" + FIRST + ",\n", "", 3, "ends inside its array"),
         arguments("json", "{\"data\": [" + FIRST + "]}", "", 1, "UNNEST"),
-        arguments("json", FIRST.replace("full_name", "fullName"), "", 1, "json.fail-on-missing-field"));
+        arguments(
+            "json", FIRST.replace("full_name", "fullName"), "", 1, "json.fail-on-missing-field"));
   }
 
   @ParameterizedTest
   @MethodSource("refused")
-  void namesTheLineAndTheWayOut(String format, String text, String options, int line, String words) throws IOException {
+  void namesTheLineAndTheWayOut(String format, String text, String options, int line, String words)
+      throws IOException {
     assertThat(failure(format(format, COLUMNS, options), file(text, UTF_8)))
         .hasMessageStartingWith("[BAD_FILE] Line " + line + " of " + folder.resolve("table"))
         .hasMessageContaining(words);
@@ -108,36 +130,60 @@ class TextFileFormatTest {
   void anotherEncodingMustBeNamed(Charset encoding, int line) throws IOException {
     FileSourceSplit file = file(HEADER + ROWS, encoding);
 
-    assertThat(failure(format("csv", COLUMNS, ""), file)).hasMessageContainingAll("Line " + line, "csv.encoding");
+    assertThat(failure(format("csv", COLUMNS, ""), file))
+        .hasMessageContainingAll("Line " + line, "csv.encoding");
     assertThat(read(format("csv", COLUMNS, "encoding=" + encoding), file)).isEqualTo(CLEAN);
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', value = {
-      "DATE | 02.01.1970 | date-pattern=dd.MM.yyyy | 1",
-      "TIME | 12:01 am | time-pattern=h:mm a | 60000",
-      "TIMESTAMP(3) | 1/2/2024 9:30 | timestamp-pattern=M/d/yyyy H:mm | 2024-01-02T09:30",
-      "TIMESTAMP_LTZ(3) | 2.1.2024 9:30 +0100 | timestamp-pattern=d.M.yyyy H:mm Z | 2024-01-02T08:30",
-      "TIMESTAMP(3) | 60 | timestamp-format.epoch-unit=seconds | 1970-01-01T00:01",
-      "BOOLEAN | TRUE | header=false | true",
-      "INT | n/a | null-literal=n/a | null",
-      "INT | n/a | ignore-parse-errors=true | null",
-      "STRING | \"a | disable-quote-character=true | \"a",
-      "ROW<a INT, b STRING> | 1:x | array-element-delimiter=: | +I(1,x)"})
-  void anOptionGivesASpelling(String type, String cell, String options, String value) throws IOException {
-    assertThat(read(format("csv", "c " + type, options), file(cell, UTF_8))).containsExactly("+I(" + value + ")");
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "DATE | 02.01.1970 | date-pattern=dd.MM.yyyy | 1",
+        "TIME | 12:01 am | time-pattern=h:mm a | 60000",
+        "TIMESTAMP(3) | 1/2/2024 9:30 | timestamp-pattern=M/d/yyyy H:mm | 2024-01-02T09:30",
+        "TIMESTAMP_LTZ(3) | 2.1.2024 9:30 +0100 | timestamp-pattern=d.M.yyyy H:mm Z |"
+            + " 2024-01-02T08:30",
+        "TIMESTAMP(3) | 60 | timestamp-format.epoch-unit=seconds | 1970-01-01T00:01",
+        "BOOLEAN | TRUE | header=false | true",
+        "INT | n/a | null-literal=n/a | null",
+        "INT | n/a | ignore-parse-errors=true | null",
+        "STRING | \"a | disable-quote-character=true | \"a",
+        "ROW<a INT, b STRING> | 1:x | array-element-delimiter=: | +I(1,x)"
+      })
+  void anOptionGivesASpelling(String type, String cell, String options, String value)
+      throws IOException {
+    assertThat(read(format("csv", "c " + type, options), file(cell, UTF_8)))
+        .containsExactly("+I(" + value + ")");
   }
 
   @ParameterizedTest
-  @CsvSource({"DATE, 01/02/2024, date", "DATE, 45322, date", "TIMESTAMP(3), 45322.5, timestamp", "TIMESTAMP(3), 20240131, timestamp"})
+  @CsvSource({
+    "DATE, 01/02/2024, date",
+    "DATE, 45322, date",
+    "TIMESTAMP(3), 45322.5, timestamp",
+    "TIMESTAMP(3), 20240131, timestamp"
+  })
   void aDateIsNeverGuessed(String type, String cell, String kind) throws IOException {
-    assertThat(failure(format("csv", "c " + type, ""), file(cell, UTF_8))).hasMessageContainingAll(cell, "csv." + kind + "-pattern");
+    assertThat(failure(format("csv", "c " + type, ""), file(cell, UTF_8)))
+        .hasMessageContainingAll(cell, "csv." + kind + "-pattern");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"headr=true", "header=yes", "encoding=ansi", "date-pattern=bb", "field-delimiter=;;", "thousands-separator=.", "skip-lines=-1"})
+  @ValueSource(
+      strings = {
+        "headr=true",
+        "header=yes",
+        "encoding=ansi",
+        "date-pattern=bb",
+        "field-delimiter=;;",
+        "thousands-separator=.",
+        "skip-lines=-1"
+      })
   void aBadOptionIsRefusedBeforeReading(String option) {
-    assertThat(catchThrowable(() -> format("csv", COLUMNS, option))).hasMessageContainingAll("INVALID_ARGUMENT", "csv." + option.substring(0, option.indexOf('=')));
+    assertThat(catchThrowable(() -> format("csv", COLUMNS, option)))
+        .hasMessageContainingAll(
+            "INVALID_ARGUMENT", "csv." + option.substring(0, option.indexOf('=')));
   }
 
   @ParameterizedTest
@@ -145,7 +191,8 @@ class TextFileFormatTest {
   void aRecordHasALimit(String format) throws IOException {
     FileSourceSplit file = file("\n\"" + "x".repeat(FileText.MAX_RECORD_LENGTH + 10_000), UTF_8);
 
-    assertThat(failure(format(format, COLUMNS, ""), file)).hasMessageStartingWith("[LIMIT_EXCEEDED] Line 2");
+    assertThat(failure(format(format, COLUMNS, ""), file))
+        .hasMessageStartingWith("[LIMIT_EXCEEDED] Line 2");
   }
 
   @ParameterizedTest
@@ -153,7 +200,8 @@ class TextFileFormatTest {
   void resumesAfterAnyRow(String name) throws IOException {
     String row = name.equals("csv") ? "\"a\nb\",%d\n\n" : "{\"s\": \"a\",\n \"n\": %d},";
     String rows = IntStream.range(0, 1500).mapToObj(row::formatted).collect(Collectors.joining());
-    FileSourceSplit file = file(name.equals("csv") ? "S,N\n" + rows : "[" + rows + "{\"n\": -1}]", UTF_8);
+    FileSourceSplit file =
+        file(name.equals("csv") ? "S,N\n" + rows : "[" + rows + "{\"n\": -1}]", UTF_8);
     TextFileFormat format = format(name, "n INT, s STRING", "");
     Map<CheckpointedPosition, String> all = drain(format.createReader(settings(), file));
     List<CheckpointedPosition> positions = List.copyOf(all.keySet());
@@ -167,15 +215,29 @@ class TextFileFormatTest {
   }
 
   private static TextFileFormat format(String name, String columns, String options) {
-    RowType type = (RowType) LogicalTypeParser.parse("ROW<" + columns + ">", TextFileFormatTest.class.getClassLoader());
-    FormatSettings settings = new FormatSettings(name, Stream.of(options.split("&", -1)).filter(option -> !option.isEmpty())
-        .map(option -> option.split("=", 2)).collect(Collectors.toMap(pair -> pair[0], pair -> pair[1])));
+    RowType type =
+        (RowType)
+            LogicalTypeParser.parse(
+                "ROW<" + columns + ">", TextFileFormatTest.class.getClassLoader());
+    FormatSettings settings =
+        new FormatSettings(
+            name,
+            Stream.of(options.split("&", -1))
+                .filter(option -> !option.isEmpty())
+                .map(option -> option.split("=", 2))
+                .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1])));
     return TextFileFormat.of(settings, type);
   }
 
   private FileSourceSplit file(String text, Charset encoding) throws IOException {
     Path file = Files.writeString(folder.resolve("table"), text, encoding);
-    return new FileSourceSplit("1", new org.apache.flink.core.fs.Path(file.toUri()), 0, Files.size(file), 0, Files.size(file));
+    return new FileSourceSplit(
+        "1",
+        new org.apache.flink.core.fs.Path(file.toUri()),
+        0,
+        Files.size(file),
+        0,
+        Files.size(file));
   }
 
   /** Small batches, so that a file has several. */
@@ -193,12 +255,15 @@ class TextFileFormatTest {
     return List.copyOf(drain(format.createReader(settings(), file)).values());
   }
 
-  private static Map<CheckpointedPosition, String> drain(BulkFormat.Reader<RowData> reader) throws IOException {
+  private static Map<CheckpointedPosition, String> drain(BulkFormat.Reader<RowData> reader)
+      throws IOException {
     Map<CheckpointedPosition, String> rows = new LinkedHashMap<>();
     try (reader) {
       for (var batch = reader.readBatch(); batch != null; batch = reader.readBatch()) {
         for (RecordAndPosition<RowData> row = batch.next(); row != null; row = batch.next()) {
-          rows.put(new CheckpointedPosition(row.getOffset(), row.getRecordSkipCount()), row.getRecord().toString());
+          rows.put(
+              new CheckpointedPosition(row.getOffset(), row.getRecordSkipCount()),
+              row.getRecord().toString());
         }
       }
     }

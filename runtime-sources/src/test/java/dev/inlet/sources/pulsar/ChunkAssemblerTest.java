@@ -1,20 +1,20 @@
 package dev.inlet.sources.pulsar;
 
-import org.junit.jupiter.params.ParameterizedTest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.assertj.core.api.Assertions.assertThatIOException;
+
 import java.io.IOException;
-import org.apache.pulsar.common.api.proto.CompressionType;
-import org.junit.jupiter.params.provider.EnumSource;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import org.apache.pulsar.common.api.proto.CompressionType;
 import org.apache.pulsar.common.api.proto.MessageMetadata;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class ChunkAssemblerTest {
   private final ChunkAssembler assembler = new ChunkAssembler();
@@ -87,8 +87,12 @@ class ChunkAssemblerTest {
     Entry bomb = chunk("cd", 0);
     bomb.metadata().setUncompressedSize(ChunkAssembler.MAX_MESSAGE_BYTES + 1);
 
-    assertThatIOException().isThrownBy(() -> assembler.add(large)).withMessageContaining("the limit is 64 MiB");
-    assertThatIOException().isThrownBy(() -> assembler.add(bomb)).withMessageContaining("67,108,865 bytes");
+    assertThatIOException()
+        .isThrownBy(() -> assembler.add(large))
+        .withMessageContaining("the limit is 64 MiB");
+    assertThatIOException()
+        .isThrownBy(() -> assembler.add(bomb))
+        .withMessageContaining("67,108,865 bytes");
     assertThat(send("ab", 1)).isEmpty();
     assertThat(assembler.oldestOpen(after(Duration.ZERO))).isNull();
   }

@@ -1,10 +1,10 @@
 package dev.inlet.session.internal;
 
-import java.util.Comparator;
 import dev.inlet.parser.SecretLiteral;
+import dev.inlet.session.StatementResult;
 import dev.inlet.sources.SecretText;
 import dev.inlet.sources.Secrets;
-import dev.inlet.session.StatementResult;
+import java.util.Comparator;
 import java.util.List;
 import org.apache.flink.table.api.ResultKind;
 import org.apache.flink.table.api.TableResult;
@@ -33,7 +33,9 @@ final class ListedResult implements StatementResult {
     List<Row> rows = CollectionUtil.iteratorToList(result.collect());
     // Flink gives plans and the text of SHOW CREATE in this one column, with options as typed.
     boolean isText = result.getResolvedSchema().getColumnNames().equals(List.of("result"));
-    return new ListedResult(result.getResolvedSchema().getColumns(), isText ? rows.stream().map(ListedResult::masked).toList() : rows);
+    return new ListedResult(
+        result.getResolvedSchema().getColumns(),
+        isText ? rows.stream().map(ListedResult::masked).toList() : rows);
   }
 
   private static Row masked(Row row) {
@@ -42,7 +44,10 @@ final class ListedResult implements StatementResult {
     }
     StringBuilder shown = new StringBuilder(text);
     // By place as well as by value, which misses short secrets and those of an earlier process.
-    for (SecretLiteral literal : SecretLiteral.findIn(text).stream().sorted(Comparator.comparingInt(SecretLiteral::start).reversed()).toList()) {
+    for (SecretLiteral literal :
+        SecretLiteral.findIn(text).stream()
+            .sorted(Comparator.comparingInt(SecretLiteral::start).reversed())
+            .toList()) {
       if (text.startsWith("CREATE ") && !SecretText.hasReference(literal.value())) {
         shown.replace(literal.start(), literal.end(), "'" + Secrets.MASK + "'");
       }

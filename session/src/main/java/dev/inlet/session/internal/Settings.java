@@ -1,8 +1,8 @@
 package dev.inlet.session.internal;
 
 import dev.inlet.parser.SecretLiteral;
-import dev.inlet.sources.Secrets;
 import dev.inlet.refresh.LocalCluster;
+import dev.inlet.sources.Secrets;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Map;

@@ -48,8 +48,9 @@ final class JsonRows implements FileRows {
         throw text.refusal(
             records.line(),
             "in the record that begins there, " + e.getMessage(),
-            "Correct the file or the column's type. 'json.ignore-parse-errors' gives NULL for such"
-                + " values, and drops malformed records.");
+            "Correct the file, or read the value as STRING and convert it in the query."
+                + " 'json.ignore-parse-errors' gives NULL for such values, and drops malformed"
+                + " records.");
       }
       if (keysUnchecked) {
         keysUnchecked = false;

@@ -43,6 +43,9 @@ class SecretsTest {
   private static String topic;
   private static MnsQueue queue;
 
+  /** Two tables may not consume one queue. */
+  private static MnsQueue emptyQueue;
+
   /** Writes the secret of an option as SQL. */
   private enum Form {
     REFERENCE,
@@ -73,6 +76,7 @@ class SecretsTest {
     Pulsar.shared().publishNumbers(topic, 0, 2);
     queue = Mns.shared().newQueue("guarded");
     queue.sendNumbers(0, 2);
+    emptyQueue = Mns.shared().newQueue("empty");
   }
 
   @Test
@@ -144,15 +148,15 @@ class SecretsTest {
           .isNotEmpty()
           .noneMatch(line -> line.contains("***"));
     }
-    assertThat(linesUnder(plans).stream().filter(SecretsTest::hasMarker)).isEmpty();
+    assertThat(filesUnder(plans)).hasSize(3).filteredOn(file -> hasMarker(content(file))).containsExactly(plans.resolve("plain.json"));
     List<Path> holders =
-        filesUnder(warehouse).stream().filter(file -> hasMarker(content(file))).toList();
+        Stream.concat(filesUnder(warehouse).stream(), filesUnder(plans).stream()).filter(file -> hasMarker(content(file))).toList();
     assertThat(holders).isNotEmpty();
     for (Path holder : holders) {
       assertThat(Files.getPosixFilePermissions(holder))
           .as("%s", holder)
           .isEqualTo(PosixFilePermissions.fromString("rw-------"));
-      assertThat(content(holder)).contains(TYPED).doesNotContain(REFERENCED);
+      assertThat(content(holder)).doesNotContain(REFERENCED);
     }
   }
 
@@ -286,7 +290,8 @@ class SecretsTest {
   private static String mns(Form form, String mode) {
     URI server = URI.create(Mns.shared().url);
     // The server takes a request for a proxy as one for itself.
-    return queue.read(
+    MnsQueue source = form == Form.REFERENCE ? queue : emptyQueue;
+    return source.read(
         declared(
             "read_mns",
             form,

@@ -94,6 +94,7 @@ final class JobStatements {
     try (SourceNotices notices = new SourceNotices(execution::notice)) {
       environment.reportTo(notices, /* onlyLooking= */ false);
       TableResult result = environment.executeInternal(operation);
+      PlanFiles.protect(operation);
       SessionViews.reportUnstored(operation, workspace, execution);
       if (result.getJobClient().isEmpty()) {
         return ListedResult.of(result);

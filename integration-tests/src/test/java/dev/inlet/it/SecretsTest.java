@@ -148,9 +148,14 @@ class SecretsTest {
           .isNotEmpty()
           .noneMatch(line -> line.contains("***"));
     }
-    assertThat(filesUnder(plans)).hasSize(3).filteredOn(file -> hasMarker(content(file))).containsExactly(plans.resolve("plain.json"));
+    assertThat(filesUnder(plans))
+        .hasSize(3)
+        .filteredOn(file -> hasMarker(content(file)))
+        .containsExactly(plans.resolve("plain.json"));
     List<Path> holders =
-        Stream.concat(filesUnder(warehouse).stream(), filesUnder(plans).stream()).filter(file -> hasMarker(content(file))).toList();
+        Stream.concat(filesUnder(warehouse).stream(), filesUnder(plans).stream())
+            .filter(file -> hasMarker(content(file)))
+            .toList();
     assertThat(holders).isNotEmpty();
     for (Path holder : holders) {
       assertThat(Files.getPosixFilePermissions(holder))

@@ -1,14 +1,14 @@
 package dev.inlet.session.internal;
 
 import dev.inlet.errors.ErrorCode;
-import java.io.IOException;
 import dev.inlet.errors.InletException;
-import org.apache.flink.table.operations.Operation;
 import dev.inlet.sources.Secrets;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import org.apache.flink.table.operations.CompileAndExecutePlanOperation;
+import org.apache.flink.table.operations.Operation;
 import org.apache.flink.table.operations.ddl.CompilePlanOperation;
 
 /** Guards the files of COMPILE PLAN, into which Flink copies a plain table's options as typed. */
@@ -32,9 +32,11 @@ final class PlanFiles {
         Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
       }
     } catch (IOException | UnsupportedOperationException e) {
-      throw new InletException(ErrorCode.STORAGE_FAILED,
+      throw new InletException(
+          ErrorCode.STORAGE_FAILED,
           "The plan " + file + " may hold a secret, and could not be closed to other users.",
-          "Restrict or delete the file.", e);
+          "Restrict or delete the file.",
+          e);
     }
   }
 }

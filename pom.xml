@@ -36,8 +36,8 @@
     <paimon.version>2.1.0</paimon.version>
     <pulsar.version>4.2.4</pulsar.version>
     <hadoop.version>3.4.2</hadoop.version>
-    <!-- JUnit tags left out of a plain build; the "heavy" profile runs them. -->
-    <skipped.tags>heavy</skipped.tags>
+    <!-- JUnit tags left out of a plain build; the profiles of the same names run them. -->
+    <skipped.tags>heavy,soak</skipped.tags>
   </properties>
 
   <dependencyManagement>
@@ -245,6 +245,13 @@
         <module>kafka-broker</module>
       </modules>
       <properties>
+        <skipped.tags>soak</skipped.tags>
+      </properties>
+    </profile>
+    <profile>
+      <id>soak</id>
+      <properties>
+        <groups>soak</groups>
         <skipped.tags>none</skipped.tags>
       </properties>
     </profile>

@@ -31,6 +31,9 @@ final class Documents {
         throw new IOException("it is not a JSON object");
       }
       int version = document.path(VERSION_FIELD).asInt();
+      if (version < 1) {
+        throw new IOException("it states no format version");
+      }
       if (version > FORMAT_VERSION) {
         throw new InletException(
             ErrorCode.NEWER_FORMAT,

@@ -41,6 +41,10 @@ final class Shelf {
     return catalog;
   }
 
+  Path root() {
+    return root;
+  }
+
   Path folderOf(TableName name) {
     return root.resolve(name.database() + Catalog.DB_SUFFIX).resolve(name.table());
   }

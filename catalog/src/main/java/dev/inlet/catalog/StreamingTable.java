@@ -119,6 +119,15 @@ public final class StreamingTable {
     return quarantine().map(table -> new Commits(table.snapshotManager(), commitUserPrefix()));
   }
 
+  /** Merges small files. The table's newest state must hold no commit that is still to make. */
+  public void mergeSmallFiles() throws Exception {
+    Upkeep.mergeSmallFiles(data());
+    Optional<FileStoreTable> quarantine = quarantine();
+    if (quarantine.isPresent()) {
+      Upkeep.mergeSmallFiles(quarantine.get());
+    }
+  }
+
   /** Returns the Paimon table as the table's refresh, and only that, writes to it. */
   public FileStoreTable forWriting() {
     return forWriting(data());

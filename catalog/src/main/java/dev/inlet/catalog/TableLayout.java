@@ -73,7 +73,8 @@ public record TableLayout(
 
   /** Returns the properties as Paimon options. */
   Map<String, String> options() {
-    Map<String, String> options = new HashMap<>(properties);
+    Map<String, String> options = TableDefaults.beside(properties, !primaryKey.isEmpty());
+    options.putAll(properties);
     options.put(PROPERTY_KEYS, String.join(",", new TreeSet<>(properties.keySet())));
     return options;
   }

@@ -159,8 +159,7 @@ public final class Warehouse implements AutoCloseable {
   }
 
   public void discardSuccessor(StreamingTable successor) {
-    new Replacement(successor.name(), successor.id(), "")
-        .carryOut(staging(), this::staging, this::filesOf);
+    drop(successor);
   }
 
   private void begin(Replacement replacement) {
@@ -169,12 +168,12 @@ public final class Warehouse implements AutoCloseable {
   }
 
   private void finish(Replacement replacement) {
-    replacement.carryOut(live, this::staging, this::filesOf);
+    replacement.carryOut(live, staging(), this::filesOf);
     Documents.deleteTree(replacementFile(replacement.name()));
   }
 
   /** Without this, a table whose replacement was cut short would be missing for readers. */
-  private void finishReplacements() {
+  public void finishReplacements() {
     File[] files =
         ownFolder()
             .resolve("replacing")

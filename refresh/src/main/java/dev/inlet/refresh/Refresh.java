@@ -139,6 +139,20 @@ public final class Refresh {
       table.confirmCheckpoint(commits.lastCheckpoint());
       ResumePoint.discardOlder(table);
     }
+    mergeSmallFiles();
+  }
+
+  private void mergeSmallFiles() {
+    // A commit that is still to make may merge the same files, and would then fail for ever.
+    long committed = commitLog().lastCommitted();
+    if (ResumePoint.newest(table).filter(state -> state.checkpointId() > committed).isEmpty()) {
+      try {
+        table.mergeSmallFiles();
+      } catch (Exception e) {
+        LOG.warn("Could not merge the small files of {}", table.name(), e);
+        observer.notice("The small files of " + table.name() + " were not merged; the log says why.");
+      }
+    }
   }
 
   /**

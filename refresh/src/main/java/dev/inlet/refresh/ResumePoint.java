@@ -56,7 +56,8 @@ record ResumePoint(Path folder, long checkpointId, Set<OperatorID> ended) {
                 .filter(id -> id != Commits.END_OF_INPUT)
                 .orElse(0L));
     if (newest.map(ResumePoint::checkpointId).orElse(0L) < latest
-        || (newest.isEmpty() && table.commits().records() > 0)) {
+        || (newest.isEmpty() && table.commits().records() > 0)
+        || newest.filter(state -> StateSeal.isBroken(state.folder())).isPresent()) {
       throw refusal(
           table,
           "the state that belongs to its last commit is missing or damaged",
@@ -69,9 +70,10 @@ record ResumePoint(Path folder, long checkpointId, Set<OperatorID> ended) {
     return ended.contains(new OperatorID(StreamGraphHasherV2.generateUserSpecifiedHash(identity)));
   }
 
-  /** Deletes all state but the newest. No job of the table may be running. */
+  /** Seals the newest state, and deletes all other. No job of the table may be running. */
   static void discardOlder(StreamingTable table) {
     Optional<ResumePoint> newest = newest(table);
+    newest.ifPresent(state -> StateSeal.put(state.folder()));
     for (Path folder : subfolders(table.stateFolder()).toList()) {
       if (newest.isPresent() && !newest.get().folder().startsWith(folder)) {
         FileUtils.deleteDirectoryQuietly(folder.toFile());

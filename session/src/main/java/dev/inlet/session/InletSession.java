@@ -57,6 +57,7 @@ public final class InletSession implements AutoCloseable {
   public synchronized StatementResult execute(Statement statement) {
     Execution execution = new Execution(statement, listener);
     current = execution;
+    warehouse.finishReplacements();
     return execution.reportingErrors(() -> runner.run(execution));
   }
 

@@ -63,6 +63,10 @@ final class TableLoader {
     if (reload != Reload.INCREMENTAL) {
       current = beginFull(table, unfinished, draft, reload == Reload.FULL_FORCE);
     } else if (unfinished.isPresent()) {
+      if (current.commits().lastCheckpoint() == 0) {
+        // It may have held nothing at its sources since they were last checked.
+        checkRepeatable(table, draft.plan(draft.layout(), null, false));
+      }
       execution.notice("Going on with the unfinished full refresh of " + table.name() + ".");
     }
     load(current, draft);
@@ -77,7 +81,21 @@ final class TableLoader {
     TableDraft.Plan plan = draft.plan(draft.layout(), null, false);
     checkNeighbours(table.name(), plan);
     TableDefinition before = table.definition();
-    Optional<String> unrepeatable = force ? Optional.empty() : plan.sources().unrepeatable(before);
+    if (!force) {
+      checkRepeatable(table, plan);
+      unfinished
+          .filter(begun -> begun.commits().lastCheckpoint() > 0)
+          .ifPresent(begun -> checkRepeatable(begun, plan));
+    }
+    TableDefinition definition =
+        define(UUID.randomUUID().toString(), draft, plan, plan.sources().rewind(before));
+    unfinished.ifPresent(this::discard);
+    return warehouse.createSuccessor(
+        table.name(), draft.layout(), definition, literalsIn(definition));
+  }
+
+  private static void checkRepeatable(StreamingTable table, TableDraft.Plan plan) {
+    Optional<String> unrepeatable = plan.sources().unrepeatable(table.definition());
     if (unrepeatable.isPresent()) {
       throw new InletException(
           ErrorCode.FORCE_REQUIRED,
@@ -88,11 +106,6 @@ final class TableLoader {
               + " may not give again.",
           "To do so all the same, write FULL FORCE; copy the rows first if you need them.");
     }
-    TableDefinition definition =
-        define(UUID.randomUUID().toString(), draft, plan, plan.sources().rewind(before));
-    unfinished.ifPresent(this::discard);
-    return warehouse.createSuccessor(
-        table.name(), draft.layout(), definition, literalsIn(definition));
   }
 
   private void discard(StreamingTable successor) {

@@ -1,0 +1,39 @@
+package dev.inlet.catalog;
+
+import java.util.List;
+import java.util.Map;
+import org.apache.paimon.table.FileStoreTable;
+
+/**
+ * The metadata through which Iceberg readers see a table. Paimon writes it at each commit, with
+ * absolute paths and perhaps outside the table's folder, so it does not follow a rename.
+ */
+final class IcebergMetadata {
+  private static final String STORAGE = "metadata.iceberg.storage";
+
+  private IcebergMetadata() {}
+
+  static boolean isWanted(Map<String, String> options) {
+    return !options.getOrDefault(STORAGE, "disabled").equalsIgnoreCase("disabled");
+  }
+
+  /** Deletes it from both places where Paimon may keep it. */
+  static void delete(Shelf shelf, TableName name) {
+    Documents.deleteTree(
+        shelf.root().resolve("iceberg").resolve(name.database()).resolve(name.table()));
+    Documents.deleteTree(shelf.folderOf(name).resolve("metadata"));
+  }
+
+  /** Has Paimon write it afresh, which any commit does where there is none. */
+  static void rewrite(Shelf shelf, TableName name) {
+    FileStoreTable table = shelf.find(name).orElseThrow();
+    if (isWanted(table.options())) {
+      delete(shelf, name);
+      try {
+        Upkeep.commit(table, List.of());
+      } catch (Exception e) {
+        throw Documents.failure("write the Iceberg metadata of", shelf.folderOf(name), e);
+      }
+    }
+  }
+}

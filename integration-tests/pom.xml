@@ -10,6 +10,10 @@
   <artifactId>inlet-integration-tests</artifactId>
   <description>SQL scripts and fault tests, run against the sandbox.</description>
 
+  <properties>
+    <iceberg.version>1.12.0</iceberg.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.inlet</groupId>
@@ -60,6 +64,31 @@
           <!-- Inlet's own binding is the one for SLF4J 2. -->
           <groupId>org.apache.logging.log4j</groupId>
           <artifactId>log4j-slf4j-impl</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-data</artifactId>
+      <version>${iceberg.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <!-- The tests run on the product's version. -->
+          <groupId>org.apache.avro</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-parquet</artifactId>
+      <version>${iceberg.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.avro</groupId>
+          <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
     </dependency>

@@ -16,7 +16,7 @@ public final class StreamingTable {
 
   record Literals(Map<String, String> values) {}
 
-  record Confirmed(long checkpoint) {}
+  record Confirmed(long checkpoint, long quarantineCheckpoint) {}
 
   private final TableName name;
   private final String id;
@@ -88,15 +88,25 @@ public final class StreamingTable {
     }
   }
 
-  /** Returns the last commit that a refresh saw. The table must never be behind it. */
-  public long confirmedCheckpoint() {
-    return Documents.read(stateFolder().resolve("confirmed.json"), Confirmed.class)
-        .map(Confirmed::checkpoint)
-        .orElse(0L);
+  /** Whether the table or its quarantine is behind the last commit that a refresh saw. */
+  public boolean hasLostCommits() {
+    Confirmed seen =
+        Documents.read(stateFolder().resolve("confirmed.json"), Confirmed.class)
+            .orElse(new Confirmed(0, 0));
+    // A quarantine without any commit of a refresh is one that the user has dropped or emptied.
+    long quarantined = lastQuarantineCheckpoint();
+    return commits().lastCheckpoint() < seen.checkpoint()
+        || (quarantined > 0 && quarantined < seen.quarantineCheckpoint());
   }
 
   public void confirmCheckpoint(long checkpoint) {
-    Documents.write(stateFolder().resolve("confirmed.json"), new Confirmed(checkpoint));
+    Documents.write(
+        stateFolder().resolve("confirmed.json"),
+        new Confirmed(checkpoint, lastQuarantineCheckpoint()));
+  }
+
+  private long lastQuarantineCheckpoint() {
+    return quarantineCommits().map(Commits::lastCheckpoint).orElse(0L);
   }
 
   /** Returns the folder of the job's checkpoints and savepoints. */

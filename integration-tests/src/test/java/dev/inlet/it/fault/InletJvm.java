@@ -38,6 +38,7 @@ final class InletJvm {
             "-XX:+UseSerialGC",
             "-Xms400m",
             "-XX:MetaspaceSize=256m",
+            "-XX:+UnlockDiagnosticVMOptions",
             "-XX:-BytecodeVerificationRemote",
             "-Djava.io.tmpdir=" + Sandbox.scratch("temporary"),
             "-cp",

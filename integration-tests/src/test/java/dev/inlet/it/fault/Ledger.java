@@ -31,15 +31,7 @@ final class Ledger {
   /** Publishes to each partition. The first message is always a bad one. */
   void publish(int each) throws Exception {
     for (int partition = 0; partition < PARTITIONS; partition++) {
-      try (Producer<byte[]> producer =
-          pulsar
-              .client
-              .newProducer()
-              .topic(topic + "-partition-" + partition)
-              .blockIfQueueFull(true)
-              .batchingMaxMessages(1 + random.nextInt(10))
-              .batchingMaxPublishDelay(1, TimeUnit.SECONDS)
-              .create()) {
+      try (Producer<byte[]> producer = producer(partition, 1 + random.nextInt(10))) {
         List<CompletableFuture<?>> sent = new ArrayList<>();
         for (int i = 0; i < each; i++) {
           sent.add(producer.sendAsync(enter(partition, i == 0 || random.nextInt(8) == 0)));
@@ -47,6 +39,43 @@ final class Ledger {
         producer.flush();
         sent.forEach(CompletableFuture::join);
       }
+    }
+  }
+
+  /** Publishes one entry to each partition, with a bad message and a good one. */
+  void publishPairs() throws Exception {
+    for (int partition = 0; partition < PARTITIONS; partition++) {
+      try (Producer<byte[]> producer = producer(partition, 2)) {
+        CompletableFuture<?> first = producer.sendAsync(enter(partition, true));
+        CompletableFuture.allOf(first, producer.sendAsync(enter(partition, false))).join();
+      }
+    }
+  }
+
+  private Producer<byte[]> producer(int partition, int batch) throws Exception {
+    return pulsar
+        .client
+        .newProducer()
+        .topic(partition(partition))
+        .blockIfQueueFull(true)
+        .batchingMaxMessages(batch)
+        .batchingMaxPublishDelay(1, TimeUnit.SECONDS)
+        .create();
+  }
+
+  private String partition(int index) {
+    return topic + "-partition-" + index;
+  }
+
+  /** Has the broker close its own ledgers, the units in which it trims. */
+  void closeBrokerLedgers() throws Exception {
+    pulsar.admin.topics().unload(topic);
+    publish(1);
+  }
+
+  void trimClosedBrokerLedgers() throws Exception {
+    for (int partition = 0; partition < PARTITIONS; partition++) {
+      pulsar.trimClosedLedgers(partition(partition));
     }
   }
 

@@ -104,6 +104,16 @@ final class LedgerTable {
     }
   }
 
+  /** Returns by how many checkpoints its quarantine's last commit is ahead of its own. */
+  long quarantineLead() {
+    return stored(
+        table -> table.quarantineCommits().orElseThrow().lastCheckpoint() - table.commits().lastCheckpoint());
+  }
+
+  Path quarantineFolder() {
+    return folder().resolveSibling(name + "_quarantine");
+  }
+
   Path folder() {
     return inlet.warehouse.resolve(Warehouse.DEFAULT_DATABASE + ".db").resolve(name);
   }

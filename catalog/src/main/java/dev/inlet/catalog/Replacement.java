@@ -1,10 +1,11 @@
 package dev.inlet.catalog;
 
-import java.io.IOException;
-import java.nio.file.StandardCopyOption;
 import static java.util.Objects.requireNonNull;
-import java.nio.file.Path;
+
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.function.Function;
 

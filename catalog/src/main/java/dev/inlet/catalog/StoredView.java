@@ -1,12 +1,12 @@
 package dev.inlet.catalog;
 
-import org.apache.flink.table.catalog.CatalogView;
-import org.apache.flink.table.types.logical.CharType;
 import java.util.List;
-import org.apache.flink.table.types.logical.LogicalType;
 import java.util.Map;
-import org.apache.flink.table.catalog.ResolvedCatalogView;
 import org.apache.flink.table.api.Schema;
+import org.apache.flink.table.catalog.CatalogView;
+import org.apache.flink.table.catalog.ResolvedCatalogView;
+import org.apache.flink.table.types.logical.CharType;
+import org.apache.flink.table.types.logical.LogicalType;
 
 /**
  * A view as the warehouse keeps it.
@@ -28,7 +28,9 @@ record StoredView(
     return new StoredView(
         query,
         view.getResolvedSchema().getColumns().stream()
-            .map(column -> new Field(column.getName(), typeText(column.getDataType().getLogicalType())))
+            .map(
+                column ->
+                    new Field(column.getName(), typeText(column.getDataType().getLogicalType())))
             .toList(),
         view.getComment(),
         view.getOptions(),
@@ -45,6 +47,7 @@ record StoredView(
   CatalogView toFlink() {
     Schema.Builder schema = Schema.newBuilder();
     columns.forEach(column -> schema.column(column.name(), column.type()));
-    return CatalogView.of(schema.build(), comment.isEmpty() ? null : comment, query, query, options);
+    return CatalogView.of(
+        schema.build(), comment.isEmpty() ? null : comment, query, query, options);
   }
 }

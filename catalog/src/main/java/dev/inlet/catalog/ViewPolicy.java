@@ -1,6 +1,7 @@
 package dev.inlet.catalog;
 
 import java.util.Map;
+
 /** What storing a view takes that only a session, with its parser and its secrets, can do. */
 public interface ViewPolicy {
   /** Whether a query uses only what a later process will have too. */

@@ -1,22 +1,23 @@
 package dev.inlet.catalog;
 
-import java.util.Arrays;
-import org.apache.flink.table.catalog.CatalogBaseTable;
-import org.apache.flink.table.catalog.CatalogView;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.inlet.errors.ErrorCode;
-import java.io.IOException;
 import dev.inlet.errors.InletException;
-import java.util.List;
-import org.apache.flink.table.catalog.ObjectPath;
-import java.util.Optional;
-import java.nio.file.attribute.PosixFilePermissions;
-import org.apache.flink.table.catalog.ResolvedCatalogView;
+import java.io.IOException;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
-import java.nio.file.Path;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.apache.flink.table.catalog.CatalogBaseTable;
+import org.apache.flink.table.catalog.CatalogView;
+import org.apache.flink.table.catalog.ObjectPath;
+import org.apache.flink.table.catalog.ResolvedCatalogView;
 
 /** The warehouse's views, one document each. */
 final class ViewStore {

@@ -1,6 +1,5 @@
 package dev.inlet.catalog;
 
-import org.apache.flink.table.catalog.CatalogView;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -14,6 +13,7 @@ import org.apache.flink.table.catalog.CatalogBaseTable;
 import org.apache.flink.table.catalog.CatalogDatabase;
 import org.apache.flink.table.catalog.CatalogPartitionSpec;
 import org.apache.flink.table.catalog.CatalogTable;
+import org.apache.flink.table.catalog.CatalogView;
 import org.apache.flink.table.catalog.GenericInMemoryCatalog;
 import org.apache.flink.table.catalog.ObjectPath;
 import org.apache.flink.table.catalog.TableChange;
@@ -30,7 +30,9 @@ import org.apache.paimon.flink.FlinkCatalog;
 import org.apache.paimon.flink.FlinkTableFactory;
 
 /**
- * The warehouse as Flink's default catalog. Databases, Paimon tables and views are stored. Tables of other connectors, functions, and views that use either last for the session, as in Flink's own default catalog.
+ * The warehouse as Flink's default catalog. Databases, Paimon tables and views are stored. Tables
+ * of other connectors, functions, and views that use either last for the session, as in Flink's own
+ * default catalog.
  */
 public final class WarehouseCatalog extends GenericInMemoryCatalog {
   private final Warehouse warehouse;
@@ -42,7 +44,8 @@ public final class WarehouseCatalog extends GenericInMemoryCatalog {
   /**
    * Creates a catalog that leaves the dropping of streaming tables to {@code dropStreamingTable}.
    */
-  public WarehouseCatalog(Warehouse warehouse, Consumer<StreamingTable> dropStreamingTable, ViewPolicy viewPolicy) {
+  public WarehouseCatalog(
+      Warehouse warehouse, Consumer<StreamingTable> dropStreamingTable, ViewPolicy viewPolicy) {
     super(Warehouse.CATALOG_NAME, Warehouse.DEFAULT_DATABASE);
     this.warehouse = warehouse;
     this.dropStreamingTable = dropStreamingTable;
@@ -135,7 +138,9 @@ public final class WarehouseCatalog extends GenericInMemoryCatalog {
 
   @Override
   public CatalogBaseTable getTable(ObjectPath path, long time) throws TableNotExistException {
-    return inSession.contains(path) || views.has(path) ? super.getTable(path, time) : paimon.getTable(path, time);
+    return inSession.contains(path) || views.has(path)
+        ? super.getTable(path, time)
+        : paimon.getTable(path, time);
   }
 
   @Override

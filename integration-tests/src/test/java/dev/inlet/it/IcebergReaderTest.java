@@ -1,11 +1,13 @@
 package dev.inlet.it;
 
-import java.util.ArrayList;
-import java.io.IOException;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.inlet.it.support.Pulsar;
 import dev.inlet.it.support.TestSession;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.data.IcebergGenerics;
@@ -13,7 +15,6 @@ import org.apache.iceberg.hadoop.HadoopCatalog;
 import org.apache.iceberg.io.CloseableIterable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import java.util.stream.IntStream;
 
 /** One table property lets Iceberg's own reader read a streaming table. */
 class IcebergReaderTest {

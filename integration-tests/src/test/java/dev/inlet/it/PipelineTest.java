@@ -1,21 +1,22 @@
 package dev.inlet.it;
 
-import java.util.ArrayList;
-import dev.inlet.errors.ErrorCode;
-import java.io.IOException;
-import dev.inlet.errors.InletException;
-import java.util.List;
-import dev.inlet.it.support.Mns;
-import java.nio.file.attribute.PosixFilePermissions;
-import dev.inlet.it.support.Sandbox;
-import dev.inlet.session.StatementResult;
-import dev.inlet.it.support.TestSession;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import dev.inlet.it.support.Mns;
+import dev.inlet.it.support.Sandbox;
+import dev.inlet.it.support.TestSession;
+import dev.inlet.session.StatementResult;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 /** Tables that feed one another, over several refreshes and sessions. */
 class PipelineTest {

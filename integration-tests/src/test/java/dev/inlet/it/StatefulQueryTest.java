@@ -1,15 +1,15 @@
 package dev.inlet.it;
 
-import java.util.List;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.inlet.it.support.Pulsar;
 import dev.inlet.it.support.TestSession;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.apache.pulsar.client.api.Producer;
 import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -45,15 +45,46 @@ class StatefulQueryTest {
   static Stream<Form> forms() {
     return Stream.of(
         new Form("tumbling", 10, "", TUMBLING),
-        new Form("hopping", 3, "", windows("HOP(TABLE events, DESCRIPTOR(t), INTERVAL '10' SECOND, INTERVAL '30' SECOND)")),
-        new Form("sessions", 3, "", windows("SESSION(TABLE events PARTITION BY k, DESCRIPTOR(t), INTERVAL '6' SECOND)")),
-        new Form("overs", 3, "", "SELECT n, sum(n) OVER (PARTITION BY k ORDER BY t ROWS BETWEEN 5 PRECEDING AND CURRENT ROW) AS total FROM events"),
-        new Form("keyed", 10, "(PRIMARY KEY (k))", "SELECT k, sum(n) AS total, count(DISTINCT MOD(n, 50)) AS kinds FROM events GROUP BY k"),
-        new Form("deduplicated", 10, "(PRIMARY KEY (id))",
-            "SELECT id, n FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY id ORDER BY t) AS place FROM (SELECT MOD(n, 50) AS id, n, t FROM events)) WHERE place = 1"),
-        new Form("joined", 3, "", "SELECT a.n, b.n AS other FROM events a JOIN events b ON a.n + 45 = b.n"),
-        new Form("nearby", 3, "",
-            "SELECT a.n, b.n AS other FROM events a LEFT JOIN events b ON a.k = b.k AND b.t BETWEEN a.t + INTERVAL '1' SECOND AND a.t + INTERVAL '6' SECOND"));
+        new Form(
+            "hopping",
+            3,
+            "",
+            windows(
+                "HOP(TABLE events, DESCRIPTOR(t), INTERVAL '10' SECOND, INTERVAL '30' SECOND)")),
+        new Form(
+            "sessions",
+            3,
+            "",
+            windows("SESSION(TABLE events PARTITION BY k, DESCRIPTOR(t), INTERVAL '6' SECOND)")),
+        new Form(
+            "overs",
+            3,
+            "",
+            "SELECT n, sum(n) OVER (PARTITION BY k ORDER BY t ROWS BETWEEN 5 PRECEDING AND CURRENT"
+                + " ROW) AS total FROM events"),
+        new Form(
+            "keyed",
+            10,
+            "(PRIMARY KEY (k))",
+            "SELECT k, sum(n) AS total, count(DISTINCT MOD(n, 50)) AS kinds FROM events GROUP BY"
+                + " k"),
+        new Form(
+            "deduplicated",
+            10,
+            "(PRIMARY KEY (id))",
+            "SELECT id, n FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY id ORDER BY t) AS place"
+                + " FROM (SELECT MOD(n, 50) AS id, n, t FROM events)) WHERE place = 1"),
+        new Form(
+            "joined",
+            3,
+            "",
+            "SELECT a.n, b.n AS other FROM events a JOIN events b ON a.n + 45 = b.n"),
+        new Form(
+            "nearby",
+            3,
+            "",
+            "SELECT a.n, b.n AS other FROM events a LEFT JOIN events b ON a.k = b.k AND b.t BETWEEN"
+                + " a.t + INTERVAL '1' SECOND AND a.t + INTERVAL '6' SECOND"));
   }
 
   @ParameterizedTest

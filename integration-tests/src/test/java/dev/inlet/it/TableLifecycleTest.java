@@ -1,16 +1,17 @@
 package dev.inlet.it;
 
-import java.io.IOException;
-import dev.inlet.errors.InletException;
-import java.io.UncheckedIOException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
 import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
 import dev.inlet.it.support.Mns;
 import dev.inlet.it.support.MnsQueue;
 import dev.inlet.it.support.Pulsar;
 import dev.inlet.it.support.SchemaWriter;
 import dev.inlet.it.support.TestSession;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import org.apache.pulsar.client.api.Producer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -44,7 +45,9 @@ class TableLifecycleTest {
     assertThat(INLET.failure("REFRESH STREAMING TABLE trimmed FULL").code())
         .isEqualTo(ErrorCode.FORCE_REQUIRED);
     INLET.assertEachOnce("trimmed", 30);
-    assertThat(INLET.run("REFRESH STREAMING TABLE trimmed FULL FORCE; SELECT count(*), min(n) FROM trimmed"))
+    assertThat(
+            INLET.run(
+                "REFRESH STREAMING TABLE trimmed FULL FORCE; SELECT count(*), min(n) FROM trimmed"))
         .containsExactly("20,10");
   }
 
@@ -58,7 +61,10 @@ class TableLifecycleTest {
     INLET.run("CREATE STREAMING TABLE growing AS SELECT * FROM " + pulsar.read(topic, EARLIEST));
 
     String added = ",{'name':'%s','type':'int','default':0}";
-    publish(topic, fields.formatted(added.formatted("b"), added.formatted("top")), "{'id':3,'r':{'a':4,'b':5},'top':6}");
+    publish(
+        topic,
+        fields.formatted(added.formatted("b"), added.formatted("top")),
+        "{'id':3,'r':{'a':4,'b':5},'top':6}");
     INLET.run("REFRESH STREAMING TABLE growing");
 
     assertThat(INLET.run("SELECT id, g.r.a, g.r.b, `top` FROM growing AS g"))
@@ -93,7 +99,10 @@ class TableLifecycleTest {
   private static String showCreate(String table) {
     String json = INLET.run("SHOW CREATE TABLE " + table, dev.inlet.app.output.OutputFormat.JSON);
     try {
-      return new com.fasterxml.jackson.databind.ObjectMapper().readTree(json).required("result").asText();
+      return new com.fasterxml.jackson.databind.ObjectMapper()
+          .readTree(json)
+          .required("result")
+          .asText();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -109,10 +118,17 @@ class TableLifecycleTest {
     queue.sendNumbers(0, 5);
     // It can't settle while a message stays undeleted, and so is still running when cancelled.
     queue.fail("DELETE", "FAILED_HANDLE", MnsQueue.ALWAYS);
-    String full = "CREATE OR REFRESH STREAMING TABLE widened FULL" + query + " UNION ALL SELECT n FROM " + queue.read();
+    String full =
+        "CREATE OR REFRESH STREAMING TABLE widened FULL"
+            + query
+            + " UNION ALL SELECT n FROM "
+            + queue.read();
     java.util.concurrent.CompletableFuture<InletException> first =
         java.util.concurrent.CompletableFuture.supplyAsync(() -> INLET.failure(full));
-    await().atMost(java.time.Duration.ofMinutes(1)).pollInterval(java.time.Duration.ofMillis(10)).until(() -> queue.fired("DELETE", "FAILED_HANDLE") > 0);
+    await()
+        .atMost(java.time.Duration.ofMinutes(1))
+        .pollInterval(java.time.Duration.ofMillis(10))
+        .until(() -> queue.fired("DELETE", "FAILED_HANDLE") > 0);
     INLET.session.cancel();
     assertThat(first.join().code()).isEqualTo(ErrorCode.CANCELLED);
 

@@ -1,8 +1,8 @@
 package dev.inlet.refresh;
 
-import dev.inlet.refresh.follow.FollowSource;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
+import dev.inlet.refresh.follow.FollowSource;
 import dev.inlet.sources.StatusBoard;
 import dev.inlet.sources.foreign.Backlog;
 import dev.inlet.sources.foreign.BacklogSource;
@@ -96,7 +96,9 @@ final class ForeignSources {
 
   Configuration jobSettings(boolean resuming) {
     Configuration settings = new Configuration();
-    if (!isEmpty() || JobOperators.identities(sinks).values().stream().anyMatch(ForeignSources::assignsWatermarks)) {
+    if (!isEmpty()
+        || JobOperators.identities(sinks).values().stream()
+            .anyMatch(ForeignSources::assignsWatermarks)) {
       // With no interval, an assigner passes every advance on, and none is left behind at the stop.
       settings.set(PipelineOptions.AUTO_WATERMARK_INTERVAL, Duration.ZERO);
     }

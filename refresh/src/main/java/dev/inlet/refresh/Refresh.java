@@ -150,7 +150,8 @@ public final class Refresh {
         table.mergeSmallFiles();
       } catch (Exception e) {
         LOG.warn("Could not merge the small files of {}", table.name(), e);
-        observer.notice("The small files of " + table.name() + " were not merged; the log says why.");
+        observer.notice(
+            "The small files of " + table.name() + " were not merged; the log says why.");
       }
     }
   }

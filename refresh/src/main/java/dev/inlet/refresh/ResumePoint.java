@@ -43,7 +43,8 @@ record ResumePoint(Path folder, long checkpointId, Set<OperatorID> ended) {
   static Optional<ResumePoint> find(StreamingTable table) {
     long committed = table.commits().lastCheckpoint();
     if (table.hasLostCommits()) {
-      throw refusal(table, "it or its quarantine has lost commits that a refresh made", "snapshots");
+      throw refusal(
+          table, "it or its quarantine has lost commits that a refresh made", "snapshots");
     }
     Optional<ResumePoint> newest = newest(table);
     // The quarantine table commits by itself, and may be the one that is ahead.

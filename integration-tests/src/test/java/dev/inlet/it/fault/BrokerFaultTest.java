@@ -1,9 +1,10 @@
 package dev.inlet.it.fault;
 
-import dev.inlet.errors.InletException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
 import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
 import dev.inlet.it.support.Pulsar;
 import dev.inlet.it.support.Sandbox;
 import java.time.Duration;
@@ -50,8 +51,12 @@ class BrokerFaultTest extends FaultCase {
     table = new LedgerTable(inlet, kind, new Ledger(pulsar, namespace + "/t", 1), arguments);
     inlet.run("SET 'execution.checkpointing.interval' = '200ms'; " + table.create);
     table.ledger.publish(1000);
-    refresh = CompletableFuture.runAsync(() -> inlet.run(table.refresh), work -> new Thread(work).start());
-    await().atMost(Duration.ofMinutes(1)).until(() -> table.stored(each -> each.commits().records() > 0));
+    refresh =
+        CompletableFuture.runAsync(
+            () -> inlet.run(table.refresh), work -> new Thread(work).start());
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .until(() -> table.stored(each -> each.commits().records() > 0));
   }
 
   @Test
@@ -59,7 +64,8 @@ class BrokerFaultTest extends FaultCase {
     beginRefresh(LedgerTable.Kind.APPEND);
 
     broker.kill();
-    assertThat(table.<Long>stored(each -> each.commits().records())).isLessThan(table.ledger.good(0).size() + (long) table.ledger.good(1).size());
+    assertThat(table.<Long>stored(each -> each.commits().records()))
+        .isLessThan(table.ledger.good(0).size() + (long) table.ledger.good(1).size());
     broker.start();
 
     refresh.join();
@@ -80,7 +86,10 @@ class BrokerFaultTest extends FaultCase {
 
   @Test
   void aLongCutFailsTheRefreshWithNothingLost() throws Exception {
-    beginRefresh(LedgerTable.Kind.APPEND, "pollTimeoutMs => 4000", "`pulsar.client.operationTimeoutMs` => 3000");
+    beginRefresh(
+        LedgerTable.Kind.APPEND,
+        "pollTimeoutMs => 4000",
+        "`pulsar.client.operationTimeoutMs` => 3000");
 
     try {
       assertThat(proxy.cut()).isPositive();

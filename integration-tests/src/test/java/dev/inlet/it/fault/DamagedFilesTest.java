@@ -1,13 +1,14 @@
 package dev.inlet.it.fault;
 
-import java.util.List;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.inlet.it.fault.LedgerTable.Kind.AGGREGATE;
-import dev.inlet.errors.ErrorCode;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.inlet.catalog.StreamingTable;
+import dev.inlet.errors.ErrorCode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
 import org.apache.flink.util.FileUtils;
 import org.junit.jupiter.api.BeforeEach;
@@ -43,7 +44,8 @@ class DamagedFilesTest extends FaultCase {
     byte[] bytes = Files.readAllBytes(metadata);
 
     // Flink reads this without complaint: it is a letter in the stored commit user.
-    bytes[new String(bytes, java.nio.charset.StandardCharsets.ISO_8859_1).lastIndexOf("inlet-")] ^= 1;
+    bytes[new String(bytes, java.nio.charset.StandardCharsets.ISO_8859_1).lastIndexOf("inlet-")] ^=
+        1;
     Files.write(metadata, bytes);
     assertRefused(ErrorCode.CANNOT_RESUME);
     Files.write(metadata, Arrays.copyOf(bytes, bytes.length / 2));

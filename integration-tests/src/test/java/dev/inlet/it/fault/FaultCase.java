@@ -1,10 +1,9 @@
 package dev.inlet.it.fault;
 
-import java.util.List;
 import dev.inlet.it.support.Pulsar;
 import dev.inlet.it.support.TestSession;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 
 /** A test with a warehouse to break. Its session stays open through every fault. */
 abstract class FaultCase {

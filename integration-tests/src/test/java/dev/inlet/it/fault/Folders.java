@@ -1,9 +1,9 @@
 package dev.inlet.it.fault;
 
 import java.io.IOException;
-import java.util.List;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** Whole folders, as a backup treats them. */

@@ -1,13 +1,14 @@
 package dev.inlet.it.fault;
 
-import java.util.ArrayList;
-import java.util.List;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import dev.inlet.it.support.Sandbox;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.util.FileUtils;
 import org.junit.jupiter.api.Tag;
@@ -60,6 +61,7 @@ class FullDiskTest extends FaultCase {
 
   private static boolean canMount() throws Exception {
     String probe = "unshare -rm mount -t tmpfs tmpfs \"$0\"";
-    return new ProcessBuilder("sh", "-c", probe, "" + Sandbox.scratch("probe")).start().waitFor() == 0;
+    return new ProcessBuilder("sh", "-c", probe, "" + Sandbox.scratch("probe")).start().waitFor()
+        == 0;
   }
 }

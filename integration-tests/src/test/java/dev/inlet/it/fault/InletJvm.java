@@ -1,13 +1,14 @@
 package dev.inlet.it.fault;
 
-import java.util.ArrayList;
-import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.nio.file.Path;
+
+import dev.inlet.it.support.Sandbox;
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import dev.inlet.it.support.Sandbox;
 
 /** The {@code inlet sql} command in a JVM that is tuned to start cheaply. */
 final class InletJvm {
@@ -18,8 +19,7 @@ final class InletJvm {
   /** Runs a statement to its end, and has later JVMs map the classes that it loaded. */
   static void archiveClassesOf(Path warehouse, String sql) throws Exception {
     Path output = Sandbox.scratch("process").resolve("output");
-    Process process =
-        start(command(warehouse, sql, "-XX:ArchiveClassesAtExit=" + ARCHIVE), output);
+    Process process = start(command(warehouse, sql, "-XX:ArchiveClassesAtExit=" + ARCHIVE), output);
     assertThat(process.waitFor(5, TimeUnit.MINUTES)).isTrue();
     assertThat(process.exitValue()).as(Files.readString(output)).isZero();
   }

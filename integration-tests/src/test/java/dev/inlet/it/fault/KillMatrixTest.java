@@ -1,16 +1,15 @@
 package dev.inlet.it.fault;
 
-import java.util.List;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.inlet.it.fault.LedgerTable.Kind.AGGREGATE;
 import static dev.inlet.it.fault.LedgerTable.Kind.APPEND;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.inlet.it.support.TestSession;
-import java.util.stream.Stream;
+import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -53,7 +52,8 @@ class KillMatrixTest extends FaultCase {
   @ParameterizedTest
   @MethodSource("loadSteps")
   void refresh(Step step) throws Exception {
-    LedgerTable table = tableWithBacklog(Step.OF_A_LOAD.indexOf(step) % 2 == 0 ? AGGREGATE : APPEND);
+    LedgerTable table =
+        tableWithBacklog(Step.OF_A_LOAD.indexOf(step) % 2 == 0 ? AGGREGATE : APPEND);
 
     Victim.kill(inlet.warehouse, table.refresh, step, 1);
 

@@ -1,9 +1,9 @@
 package dev.inlet.it.fault;
 
-import java.util.ArrayList;
 import dev.inlet.it.support.Pulsar;
 import dev.inlet.it.support.TestSession;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Tag;
@@ -40,7 +40,8 @@ class KillSoakTest {
             each.assertEachOnce();
           }
           int messages = tables.stream().mapToInt(each -> each.ledger.size()).sum();
-          System.out.printf("After %d kills, each of %d messages is there once.%n", kills, messages);
+          System.out.printf(
+              "After %d kills, each of %d messages is there once.%n", kills, messages);
         }
       }
     }
@@ -62,7 +63,8 @@ class KillSoakTest {
       }
       boolean killed = victim.kill();
       System.out.printf(
-          "%s: %s %s #%d + %d ms%n", sql, killed ? "killed" : "outran", step, time, later.toMillis());
+          "%s: %s %s #%d + %d ms%n",
+          sql, killed ? "killed" : "outran", step, time, later.toMillis());
       return killed;
     }
   }

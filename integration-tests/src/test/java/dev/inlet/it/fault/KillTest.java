@@ -1,11 +1,11 @@
 package dev.inlet.it.fault;
 
-import java.util.List;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.inlet.it.fault.LedgerTable.Kind.AGGREGATE;
 import static dev.inlet.it.fault.LedgerTable.Kind.APPEND;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.inlet.errors.ErrorCode;
-import dev.inlet.it.support.Pulsar;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** The kills with most at stake. {@link KillMatrixTest} has them all. */

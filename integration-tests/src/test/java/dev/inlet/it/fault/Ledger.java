@@ -1,14 +1,14 @@
 package dev.inlet.it.fault;
 
-import java.util.ArrayList;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.inlet.it.support.Pulsar;
-import org.apache.pulsar.client.api.Producer;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.apache.pulsar.client.api.Producer;
 
 /** A topic, and the record of what its broker has accepted: numbers, some of them unreadable. */
 final class Ledger {

@@ -1,19 +1,18 @@
 package dev.inlet.it.fault;
 
+import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.inlet.it.support.Pulsar;
-import dev.inlet.it.support.TestSession;
+
 import dev.inlet.catalog.StreamingTable;
 import dev.inlet.catalog.TableName;
 import dev.inlet.catalog.Warehouse;
+import dev.inlet.it.support.Pulsar;
+import dev.inlet.it.support.TestSession;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.mapping;
-import static java.util.stream.Collectors.toList;
 
 /** A streaming table with a quarantine, fed from a ledger's topic and checked against it. */
 final class LedgerTable {
@@ -107,7 +106,9 @@ final class LedgerTable {
   /** Returns by how many checkpoints its quarantine's last commit is ahead of its own. */
   long quarantineLead() {
     return stored(
-        table -> table.quarantineCommits().orElseThrow().lastCheckpoint() - table.commits().lastCheckpoint());
+        table ->
+            table.quarantineCommits().orElseThrow().lastCheckpoint()
+                - table.commits().lastCheckpoint());
   }
 
   Path quarantineFolder() {

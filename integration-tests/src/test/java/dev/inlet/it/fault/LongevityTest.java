@@ -1,13 +1,13 @@
 package dev.inlet.it.fault;
 
-import java.util.ArrayList;
-import java.io.IOException;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.inlet.catalog.StreamingTable;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.paimon.fs.local.LocalFileIO;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.FileStoreTableFactory;
@@ -64,7 +64,8 @@ class LongevityTest extends FaultCase {
       old.add(timedRefresh(table));
       fresh.add(timedRefresh(young));
     }
-    System.out.printf("%s: a refresh takes %d ms, and %d ms on a new table%n", kind, median(old), median(fresh));
+    System.out.printf(
+        "%s: a refresh takes %d ms, and %d ms on a new table%n", kind, median(old), median(fresh));
   }
 
   private long timedRefresh(LedgerTable table) throws Exception {
@@ -79,7 +80,8 @@ class LongevityTest extends FaultCase {
   }
 
   private static FileStoreTable open(Path folder) {
-    return FileStoreTableFactory.create(LocalFileIO.create(), new org.apache.paimon.fs.Path(folder.toString()));
+    return FileStoreTableFactory.create(
+        LocalFileIO.create(), new org.apache.paimon.fs.Path(folder.toString()));
   }
 
   private static int liveFiles(Path folder) {
@@ -89,7 +91,8 @@ class LongevityTest extends FaultCase {
   private static void report(String when, LedgerTable table) throws IOException {
     for (Path folder : List.of(table.folder(), table.quarantineFolder())) {
       System.out.printf(
-          "%s, %s: %d commits, %d live data files, %d snapshots, %d manifest files, %d files in all%n",
+          "%s, %s: %d commits, %d live data files, %d snapshots, %d manifest files, %d files in"
+              + " all%n",
           when,
           folder.getFileName(),
           table.<Long>stored(each -> each.commits().lastCheckpoint()),

@@ -1,10 +1,10 @@
 package dev.inlet.it.fault;
 
 import java.io.IOException;
-import java.util.List;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 

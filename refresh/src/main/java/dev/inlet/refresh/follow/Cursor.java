@@ -1,13 +1,13 @@
 package dev.inlet.refresh.follow;
 
-import java.util.ArrayList;
-import java.io.IOException;
-import java.util.List;
 import dev.inlet.sources.StateSerializer;
-import org.apache.paimon.table.source.DataSplit;
-import org.apache.flink.api.connector.source.SourceSplit;
 import java.io.DataInput;
 import java.io.DataOutput;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.api.connector.source.SourceSplit;
+import org.apache.paimon.table.source.DataSplit;
 
 /**
  * How far a table has been read.

@@ -1,12 +1,13 @@
 package dev.inlet.refresh.follow;
 
-import java.util.ArrayList;
 import dev.inlet.sources.AssignmentComplete;
+import dev.inlet.sources.StateSerializer;
+import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
-import dev.inlet.sources.StateSerializer;
+import org.jspecify.annotations.Nullable;
+
 /** Gives the one cursor to one reader, which keeps a table's commits in their order. */
 final class FollowEnumerator implements SplitEnumerator<Cursor, List<Cursor>> {
   static final StateSerializer<List<Cursor>> SERIALIZER =

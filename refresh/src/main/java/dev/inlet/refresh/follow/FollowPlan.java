@@ -1,11 +1,11 @@
 package dev.inlet.refresh.follow;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.inlet.sources.TableRun;
-import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import java.io.Serializable;
+import java.util.List;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.table.data.RowData;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one source reads of a table, and for whom.

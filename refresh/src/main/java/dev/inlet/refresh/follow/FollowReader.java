@@ -1,28 +1,28 @@
 package dev.inlet.refresh.follow;
 
+import dev.inlet.errors.InletException;
 import dev.inlet.sources.Acknowledgements;
 import dev.inlet.sources.AssignmentComplete;
-import java.util.concurrent.atomic.AtomicLong;
 import dev.inlet.sources.Availability;
-import java.util.concurrent.CompletableFuture;
 import dev.inlet.sources.EventClock;
 import dev.inlet.sources.Housekeeper;
-import java.io.IOException;
-import dev.inlet.errors.InletException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.apache.flink.api.connector.source.ReaderOutput;
 import dev.inlet.sources.ReaderStatus;
-import org.apache.flink.api.connector.source.SourceEvent;
-import org.apache.flink.api.connector.source.SourceReaderContext;
 import dev.inlet.sources.StatusReporter;
-import org.apache.flink.runtime.execution.SuppressRestartsException;
 import dev.inlet.sources.TableRun;
-import org.apache.flink.table.data.RowData;
-import org.apache.flink.api.connector.source.SourceReader;
-import org.apache.flink.core.io.InputStatus;
-import org.apache.flink.api.common.eventtime.TimestampAssigner;
+import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.flink.api.common.eventtime.TimestampAssigner;
+import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.SourceEvent;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.core.io.InputStatus;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.apache.flink.table.data.RowData;
+import org.jspecify.annotations.Nullable;
 
 /** Follows a table, if its subtask was given the cursor. */
 final class FollowReader implements SourceReader<RowData, Cursor> {

@@ -1,20 +1,20 @@
 package dev.inlet.refresh.follow;
 
-import org.apache.flink.api.connector.source.Boundedness;
-import java.util.List;
-import java.util.Map;
 import dev.inlet.sources.QueueSource;
 import dev.inlet.sources.SourceOptions;
+import dev.inlet.sources.StatusBoard;
+import dev.inlet.sources.TableRun;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
-import dev.inlet.sources.StatusBoard;
-import dev.inlet.sources.TableRun;
-import org.apache.flink.table.data.RowData;
-import org.apache.flink.api.connector.source.Source;
-import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
-import java.util.function.Consumer;
+import org.apache.flink.table.data.RowData;
 
 /** The Flink source that gives a table's rows, and then what each later commit adds. */
 public final class FollowSource implements Source<RowData, Cursor, List<Cursor>>, QueueSource {

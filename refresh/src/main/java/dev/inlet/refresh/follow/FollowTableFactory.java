@@ -1,18 +1,18 @@
 package dev.inlet.refresh.follow;
 
+import dev.inlet.sources.FollowOptions;
+import dev.inlet.sources.QueueFactory;
+import dev.inlet.sources.SourceOptions;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.factories.FactoryUtil;
-import dev.inlet.sources.FollowOptions;
-import java.util.List;
-import dev.inlet.sources.QueueFactory;
-import java.util.Set;
-import dev.inlet.sources.SourceOptions;
-import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.table.types.DataType;
 import org.apache.paimon.consumer.ConsumerManager;
 import org.apache.paimon.fs.Path;
 import org.apache.paimon.fs.local.LocalFileIO;
-import java.util.function.Consumer;
 
 /** The connector {@code inlet-table}. */
 public final class FollowTableFactory implements QueueFactory {

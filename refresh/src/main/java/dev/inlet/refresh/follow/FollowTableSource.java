@@ -1,16 +1,16 @@
 package dev.inlet.refresh.follow;
 
-import org.apache.flink.table.connector.source.DynamicTableSource;
-import java.util.List;
-import org.apache.flink.table.connector.source.ScanTableSource;
 import dev.inlet.sources.SourceOptions;
+import java.util.List;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.table.connector.ChangelogMode;
+import org.apache.flink.table.connector.source.DynamicTableSource;
+import org.apache.flink.table.connector.source.ScanTableSource;
 import org.apache.flink.table.connector.source.SourceProvider;
 import org.apache.flink.table.connector.source.abilities.SupportsProjectionPushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsWatermarkPushDown;
-import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.types.DataType;
-import org.apache.flink.table.connector.ChangelogMode;
 
 /** The planner's view of a followed table: it takes a projection and a watermark. */
 final class FollowTableSource

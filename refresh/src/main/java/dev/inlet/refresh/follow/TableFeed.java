@@ -1,14 +1,14 @@
 package dev.inlet.refresh.follow;
 
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.types.RowKind;
 import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.flink.FlinkRowData;
 import org.apache.paimon.reader.RecordReaderIterator;
 import org.apache.paimon.table.source.TableRead;
-import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a table's rows from a cursor on, a snapshot at a time. */
 final class TableFeed implements AutoCloseable {

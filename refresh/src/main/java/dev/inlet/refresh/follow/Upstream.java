@@ -1,11 +1,12 @@
 package dev.inlet.refresh.follow;
 
+import dev.inlet.catalog.StreamingTable;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.inlet.catalog.StreamingTable;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.catalog.CatalogContext;
@@ -16,7 +17,6 @@ import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.FileStoreTableFactory;
 import org.apache.paimon.table.source.DataSplit;
 import org.apache.paimon.table.source.ScanMode;
-import java.io.Serializable;
 
 /**
  * The table that is followed.
@@ -65,7 +65,9 @@ record Upstream(String name, FileStoreTable table, String incarnation) implement
     return latest == null ? 0 : latest;
   }
 
-  /** Returns the cursor with the next snapshot opened, or as it is if that lies past {@code last}. */
+  /**
+   * Returns the cursor with the next snapshot opened, or as it is if that lies past {@code last}.
+   */
   Cursor advance(Cursor cursor, long last) {
     long next = cursor.nextSnapshot();
     if (next == 0) {
@@ -103,7 +105,8 @@ record Upstream(String name, FileStoreTable table, String incarnation) implement
   }
 
   void checkSameTable() {
-    Optional<String> now = table.schemaManager().latest().map(schema -> incarnationOf(table, schema));
+    Optional<String> now =
+        table.schemaManager().latest().map(schema -> incarnationOf(table, schema));
     if (!now.equals(Optional.of(incarnation))) {
       throw changed("was dropped, replaced or fully refreshed while it was followed");
     }

@@ -1,19 +1,19 @@
 package dev.inlet.session.internal;
 
-import org.apache.flink.table.operations.ddl.CreateViewOperation;
-import dev.inlet.errors.ErrorCode;
-import dev.inlet.errors.InletException;
-import dev.inlet.sources.LiteralSecrets;
-import java.util.Map;
-import org.apache.flink.table.catalog.ObjectIdentifier;
-import dev.inlet.functions.ReadFunctions;
-import org.apache.flink.api.common.RuntimeExecutionMode;
-import java.util.Set;
-import java.util.function.Supplier;
 import dev.inlet.catalog.ViewPolicy;
 import dev.inlet.catalog.WarehouseCatalog;
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import dev.inlet.functions.ReadFunctions;
+import dev.inlet.sources.LiteralSecrets;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.table.catalog.ObjectIdentifier;
 import org.apache.flink.table.operations.Operation;
+import org.apache.flink.table.operations.ddl.CreateViewOperation;
 
 /** Decides which of a session's views the warehouse stores, and keeps their secrets. */
 final class SessionViews implements ViewPolicy {
@@ -49,7 +49,9 @@ final class SessionViews implements ViewPolicy {
       return true;
     } catch (RuntimeException e) {
       // A source that fails just now says nothing about where the view belongs.
-      if (InletException.findIn(e).filter(own -> !MISSING_OBJECT.contains(own.code())).isPresent()) {
+      if (InletException.findIn(e)
+          .filter(own -> !MISSING_OBJECT.contains(own.code()))
+          .isPresent()) {
         throw e;
       }
       return false;

@@ -47,7 +47,11 @@ public final class Workspace implements AutoCloseable {
             .classLoader(classLoader)
             .config(config)
             .defaultCatalog(
-                Warehouse.CATALOG_NAME, new WarehouseCatalog(warehouse, dropStreamingTable, new SessionViews(() -> storedOnly(Warehouse.DEFAULT_DATABASE))))
+                Warehouse.CATALOG_NAME,
+                new WarehouseCatalog(
+                    warehouse,
+                    dropStreamingTable,
+                    new SessionViews(() -> storedOnly(Warehouse.DEFAULT_DATABASE))))
             .catalogStoreHolder(
                 CatalogStoreHolder.newBuilder()
                     .catalogStore(new GenericInMemoryCatalogStore())

@@ -1,9 +1,10 @@
 package dev.inlet.sources.pulsar;
 
-import dev.inlet.errors.Causes;
 import dev.inlet.sources.InvalidOptionException;
 import dev.inlet.sources.SecretText;
 import dev.inlet.sources.SourceOptions;
+import java.lang.reflect.Modifier;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,23 +32,36 @@ final class PassedSettings {
             (key, value) -> {
               if (key.startsWith(PulsarOptions.CLIENT_PREFIX)) {
                 String name = key.substring(PulsarOptions.CLIENT_PREFIX.length());
+                if (!isSetting(name)) {
+                  throw refusal(key, "The Pulsar client has no setting " + name + ".");
+                }
                 Map<String, Object> setting = new HashMap<>();
                 setting.put(name, SecretText.hasReference(value) ? null : typed(name, value));
                 try {
                   ConfigurationDataUtils.loadData(
                       setting, new ClientConfigurationData(), ClientConfigurationData.class);
                 } catch (RuntimeException e) {
-                  boolean unknown = Causes.rootMessage(e).startsWith("Unrecognized field");
-                  throw new InvalidOptionException(
-                      key,
-                      unknown
-                          ? "The Pulsar client has no setting " + name + "."
-                          : "The Pulsar client refuses this value for " + name + ".",
-                      "Settings have the names and types of the Java client's"
-                          + " ClientConfigurationData.");
+                  throw refusal(key, "The Pulsar client refuses this value for " + name + ".");
                 }
               }
             });
+  }
+
+  /** The client would ignore, without a word, a name that it does not know or does not load. */
+  private static boolean isSetting(String name) {
+    return Arrays.stream(ClientConfigurationData.class.getDeclaredFields())
+        .filter(field -> field.getName().equals(name) && !Modifier.isStatic(field.getModifiers()))
+        .anyMatch(
+            field ->
+                Arrays.stream(field.getAnnotations())
+                    .noneMatch(mark -> mark.annotationType().getSimpleName().equals("JsonIgnore")));
+  }
+
+  private static InvalidOptionException refusal(String key, String problem) {
+    return new InvalidOptionException(
+        key,
+        problem,
+        "Settings have the names and types of the Java client's ClientConfigurationData.");
   }
 
   private static Object typed(String setting, String value) {

@@ -42,7 +42,7 @@ public final class Warehouse implements AutoCloseable {
   }
 
   ViewStore views(ViewPolicy policy) {
-    return new ViewStore(root.resolve(".inlet/views"), policy);
+    return new ViewStore(ownFolder().resolve("views"), policy);
   }
 
   FlinkCatalog paimon() {

@@ -17,13 +17,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** Tables that feed one another, over several refreshes and sessions. */
 class PipelineTest {
   private final Path warehouse = Sandbox.scratch("warehouse");
 
   @Test
-  void eachRefreshPassesOnWhatIsNewAndLooksUpWhatIsCurrent() throws IOException {
+  void eachRefreshPassesOnWhatIsNewAndLooksUpWhatIsCurrent() {
     try (TestSession first = new TestSession(warehouse)) {
       first.run(
           """
@@ -59,6 +60,11 @@ class PipelineTest {
       assertThat(second.run("SELECT total FROM shop.takings")).containsExactly("30");
       assertThat(second.run("SELECT next_snapshot_id FROM shop.`sales$consumers`"))
           .containsExactly("4");
+      second.run("REFRESH STREAMING TABLE shop.priced FULL");
+      assertThat(second.failure("REFRESH STREAMING TABLE shop.takings").remedy()).contains("FULL");
+      second.run("REFRESH STREAMING TABLE shop.takings FULL FORCE");
+      assertThat(second.run("SELECT total FROM shop.takings")).containsExactly("40");
+
       second.run("DROP TABLE shop.takings; DROP TABLE shop.priced");
       assertThat(second.run("SELECT * FROM shop.`sales$consumers`")).isEmpty();
     }
@@ -84,7 +90,7 @@ class PipelineTest {
   }
 
   @Test
-  @org.junit.jupiter.api.Timeout(90)
+  @Timeout(90)
   void aQueryFollowsUpdatesByKeyUntilItsTableIsReplaced() {
     String create = "CREATE TABLE stock (item INT PRIMARY KEY NOT ENFORCED, n INT);";
     try (TestSession writer = new TestSession(warehouse);
@@ -105,21 +111,17 @@ class PipelineTest {
   @Test
   void aViewKeepsALiteralSecretInAnOwnerOnlyFile() throws IOException {
     try (TestSession session = new TestSession(warehouse)) {
-      session.run(
-          """
-          CREATE VIEW v AS SELECT * FROM STREAM read_mns('q', endpoint => '%s', region => 'local',
-            access_key_id => 'id', access_key_secret => 'hunter2-in-a-view') ORDER BY 1 LIMIT 5
-          """
-              .formatted(Mns.shared().url));
+      String call = Mns.shared().newQueue("viewed").read();
+      session.run("CREATE VIEW v AS SELECT * FROM " + call);
     }
     try (TestSession later = new TestSession(warehouse);
         Stream<Path> files = Files.walk(warehouse)) {
       assertThat(String.join("\n", later.run("SHOW CREATE VIEW v")))
           .contains("read_mns", "_literal")
-          .doesNotContain("hunter2");
+          .doesNotContain(Mns.KEY_SECRET);
       Path view = warehouse.resolve(".inlet/views/default_database.db/v.json");
       assertThat(files.filter(Files::isRegularFile)).containsExactly(view);
-      assertThat(view).content().containsOnlyOnce("hunter2-in-a-view");
+      assertThat(view).content().containsOnlyOnce(Mns.KEY_SECRET);
       assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(view)))
           .isEqualTo("rw-------");
     }

@@ -28,18 +28,29 @@ final class FollowedTables implements TokenRule {
         || (bracketed ? !tokens.is(last + 1, ")") : tokens.is(last + 1, "("))) {
       return stream + 1;
     }
-    List<String> parts = new ArrayList<>();
-    for (int i = first; i <= last; i += 2) {
-      parts.add("`" + Tokens.name(tokens.get(i)).replace("`", "``") + "`");
-    }
     int end = bracketed ? last + 1 : last;
-    result.add(Tokens.identifier("read_table", tokens.get(first)));
-    result.add(Tokens.symbol("(", tokens.get(first)));
-    result.add(Tokens.stringLiteral(String.join(".", parts), tokens.get(last)));
+    Token name = tokens.get(first);
+    if (first == last && WithNames.isDefined(tokens, first)) {
+      result.add(Tokens.identifier(Dialect.VIEW_STREAM_FUNCTION, name));
+      result.addAll(Tokens.symbols("( ( SELECT * FROM", name));
+      result.addAll(List.of(name, Tokens.symbol(")", name)));
+    } else {
+      result.add(Tokens.identifier("read_table", name));
+      result.add(Tokens.symbol("(", name));
+      result.add(Tokens.stringLiteral(quotedName(tokens, first, last), tokens.get(last)));
+    }
     result.add(Tokens.symbol(")", tokens.get(end)));
     if (Relations.lacksAlias(tokens, stream, end)) {
       result.addAll(Relations.alias(Tokens.name(tokens.get(last)), tokens.get(end)));
     }
     return end + 1;
+  }
+
+  private static String quotedName(TokenList tokens, int first, int last) {
+    List<String> parts = new ArrayList<>();
+    for (int i = first; i <= last; i += 2) {
+      parts.add("`" + Tokens.name(tokens.get(i)).replace("`", "``") + "`");
+    }
+    return String.join(".", parts);
   }
 }

@@ -1,5 +1,6 @@
 package dev.inlet.parser;
 
+import java.util.Arrays;
 import java.util.List;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.flink.sql.parser.impl.FlinkSqlParserImplConstants;
@@ -66,6 +67,11 @@ final class Tokens {
   /** Makes an identifier that stands at another token's place in the text. */
   static Token identifier(String name, Token at) {
     return make(IDENTIFIER, name, at);
+  }
+
+  /** Makes the keywords and symbols of a phrase, in which spaces part them. */
+  static List<Token> symbols(String phrase, Token at) {
+    return Arrays.stream(phrase.split(" ", -1)).map(image -> symbol(image, at)).toList();
   }
 
   static Token stringLiteral(String content, Token at) {

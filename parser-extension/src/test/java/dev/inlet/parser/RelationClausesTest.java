@@ -21,6 +21,7 @@ class RelationClausesTest {
           """
           STREAM t                     | STREAM read_table('`t`') AS t
           stream(db.`it's`) WHERE x    | STREAM read_table('`db`.`it''s`') AS `it's` WHERE x
+          (WITH t AS (SELECT * FROM STREAM t) SELECT * FROM STREAM t), STREAM t | (WITH t AS (SELECT * FROM STREAM read_table('`t`') t) SELECT * FROM STREAM stream_view((SELECT * FROM t)) t), STREAM read_table('`t`') t
           STREAM t a                   | STREAM read_table('`t`') a
           u, STREAM(t) AS x            | u, STREAM read_table('`t`') AS x
           (STREAM t JOIN STREAM u ON x) | (STREAM read_table('`t`') AS t JOIN STREAM read_table('`u`') AS u ON x)

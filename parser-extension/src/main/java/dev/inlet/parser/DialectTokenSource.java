@@ -15,7 +15,7 @@ final class DialectTokenSource extends FlinkSqlParserImplTokenManager {
   private final List<TokenRule> rules;
   private List<Token> tokens = List.of();
   private Set<Integer> names = Set.of();
-  private final Map<Token, Integer> indexes = new IdentityHashMap<>();
+  private final IdentityHashMap<Token, Integer> indexes = new IdentityHashMap<>();
 
   DialectTokenSource(Reader reader, List<TokenRule> rules) {
     super(null);

@@ -3,6 +3,7 @@ package dev.inlet.it.fault;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.inlet.catalog.StreamingTable;
+import dev.inlet.it.support.Pulsar;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -25,8 +26,9 @@ class LongevityTest extends FaultCase {
   @EnumSource
   void filesStayBounded(LedgerTable.Kind kind) throws Exception {
     // Each checkpoint admits one entry, so that every commit has rows.
-    LedgerTable table = new LedgerTable(inlet, kind, "maxBytesPerTrigger => 1");
-    LedgerTable young = new LedgerTable(inlet, kind, "maxBytesPerTrigger => 1");
+    String oneEntry = "maxBytesPerTrigger => 1, adminUrl => '" + Pulsar.shared().adminUrl + "'";
+    LedgerTable table = new LedgerTable(inlet, kind, oneEntry);
+    LedgerTable young = new LedgerTable(inlet, kind, oneEntry);
     inlet.run("SET 'execution.checkpointing.interval' = '10ms'");
     inlet.run(table.create + "; " + young.create);
 

@@ -13,13 +13,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * What CREATE STREAMING TABLE says about the table between its name and its query.
  *
- * @param texts where these clauses stand in the statement's text, in their order
+ * @param texts where these clauses stand in the statement's text, in their order; but not the
+ *     schedule, which is stored apart
  */
 public record TableClauses(
     List<TableElement> elements,
     SqlNodeList partitionedBy,
     @Nullable SqlNode comment,
     Map<String, String> properties,
+    @Nullable ScheduleClause schedule,
     List<TextRange> texts) {
 
   public <T extends TableElement> List<T> elements(Class<T> kind) {
@@ -42,6 +44,9 @@ public record TableClauses(
     if (comment != null) {
       writer.keyword("COMMENT");
       comment.unparse(writer, 0, 0);
+    }
+    if (schedule != null) {
+      schedule.unparse(writer);
     }
     if (!properties.isEmpty()) {
       writer.keyword("TBLPROPERTIES");

@@ -12,6 +12,7 @@ import dev.inlet.sources.TableRun;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.flink.api.common.eventtime.TimestampAssigner;
@@ -72,7 +73,10 @@ final class FollowReader implements SourceReader<RowData, Cursor> {
             !done,
             done,
             done && acknowledgements.settled(),
-            reporter.notices()));
+            reporter.notices(),
+            "",
+            acknowledgements.acknowledged(),
+            Map.of()));
   }
 
   private void hold(Cursor committed) {

@@ -3,6 +3,8 @@ package dev.inlet.sources.mns;
 import dev.inlet.sources.QueueFactory;
 import dev.inlet.sources.SourceOptions;
 import dev.inlet.sources.payload.Formats;
+import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -39,6 +41,13 @@ public final class MnsTableFactory implements QueueFactory {
         settings,
         Formats.find(settings.format(), settings.options(), context),
         context.getPhysicalRowDataType());
+  }
+
+  @Override
+  public OptionalLong backlog(SourceOptions options, Map<String, String> positions) {
+    try (MnsClient client = new MnsClient(new MnsSettings(options))) {
+      return OptionalLong.of(client.undeletedMessages());
+    }
   }
 
   @Override

@@ -30,6 +30,14 @@ final class PollDeadline {
     trouble = newTrouble;
   }
 
+  String trouble() {
+    return trouble;
+  }
+
+  boolean hasWaited(Duration time) {
+    return System.nanoTime() - waitingSince > time.toNanos();
+  }
+
   void throwIfPassed(boolean brokerHasAnswered) {
     Duration limit = brokerHasAnswered ? timeout : Collections.max(List.of(timeout, FIRST_ANSWER));
     if (System.nanoTime() - waitingSince > limit.toNanos()) {

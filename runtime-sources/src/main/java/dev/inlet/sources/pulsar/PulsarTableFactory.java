@@ -4,7 +4,9 @@ import dev.inlet.errors.InletException;
 import dev.inlet.sources.InvalidOptionException;
 import dev.inlet.sources.QueueFactory;
 import dev.inlet.sources.SourceOptions;
+import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.flink.configuration.ConfigOption;
@@ -37,6 +39,11 @@ public final class PulsarTableFactory implements QueueFactory {
     PulsarRules.validate(options, context.getConfiguration());
     RowType columns = (RowType) context.getPhysicalRowDataType().getLogicalType();
     return new PulsarTableSource(options, PayloadChoice.of(options, context), columns, null);
+  }
+
+  @Override
+  public OptionalLong backlog(SourceOptions options, Map<String, String> positions) {
+    return BacklogEstimate.of(options, positions);
   }
 
   @Override

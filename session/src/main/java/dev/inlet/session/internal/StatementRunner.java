@@ -5,10 +5,14 @@ import dev.inlet.errors.InletException;
 import dev.inlet.functions.QueryShape;
 import dev.inlet.functions.ReadFunctions;
 import dev.inlet.parser.SecretLiteral;
+import dev.inlet.parser.SqlAlterSchedule;
 import dev.inlet.parser.SqlCreateStreamingTable;
+import dev.inlet.parser.SqlDescribeHistory;
 import dev.inlet.parser.SqlDescribeQuery;
 import dev.inlet.parser.SqlDropStreamingTable;
 import dev.inlet.parser.SqlRefreshStreamingTable;
+import dev.inlet.parser.SqlShowStreamingTables;
+import dev.inlet.parser.SqlStopStreamingTable;
 import dev.inlet.session.StatementResult;
 import dev.inlet.sources.Secrets;
 import java.util.ArrayList;
@@ -36,7 +40,6 @@ import org.apache.flink.table.operations.ModifyOperation;
 import org.apache.flink.table.operations.Operation;
 import org.apache.flink.table.operations.QueryOperation;
 import org.apache.flink.table.operations.StatementSetOperation;
-import org.apache.flink.table.planner.parse.ExtendedParser;
 import org.jspecify.annotations.Nullable;
 
 /** Parses a statement, chooses batch or streaming for it, and hands it to what runs its kind. */
@@ -56,7 +59,7 @@ public final class StatementRunner {
     execution.substituteVariables(workspace.settings::variable);
     String sql = execution.sql();
     SecretLiteral.findIn(sql).forEach(literal -> Secrets.remember(literal.value()));
-    Optional<Operation> command = ExtendedParser.INSTANCE.parse(sql);
+    Optional<Operation> command = SettingStatements.parseBare(sql);
     if (command.isPresent()) {
       return new SettingStatements(workspace.settings).run(command.get());
     }
@@ -70,6 +73,14 @@ public final class StatementRunner {
       tables.refresh(refresh, workspace, execution);
     } else if (statement instanceof SqlDropStreamingTable drop) {
       tables.drop(drop, workspace, execution);
+    } else if (statement instanceof SqlAlterSchedule alter) {
+      tables.alter(alter, workspace, execution);
+    } else if (statement instanceof SqlStopStreamingTable stop) {
+      tables.stop(stop, workspace, execution);
+    } else if (statement instanceof SqlShowStreamingTables show) {
+      return tables.show(show, workspace);
+    } else if (statement instanceof SqlDescribeHistory describe) {
+      return tables.history(describe, workspace);
     } else if (statement instanceof SqlShowCreateTable show) {
       return tables
           .showCreate(show.getTableName(), workspace)

@@ -2,6 +2,7 @@ package dev.inlet.session.internal;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.inlet.catalog.Schedule;
 import dev.inlet.catalog.StoredSource;
 import dev.inlet.catalog.StreamingTable;
 import dev.inlet.catalog.TableDefinition;
@@ -40,7 +41,7 @@ final class TableDrafts {
     LiteralSecrets.restore(table.literalSecrets());
     List<String> goneJars =
         new Jars(workspace.resources).restore(definition.text().jars(), execution);
-    String sql = StoredSql.statement(table.name(), definition.text());
+    String sql = StoredSql.statement(table.name(), definition.text(), Schedule.NONE);
     try {
       return new TableDraft(
           workspace,

@@ -1,7 +1,9 @@
 package dev.inlet.session.internal;
 
 import dev.inlet.catalog.Commits;
+import dev.inlet.catalog.Controls;
 import dev.inlet.catalog.LayoutChange;
+import dev.inlet.catalog.Orders;
 import dev.inlet.catalog.StoredSource;
 import dev.inlet.catalog.StreamingTable;
 import dev.inlet.catalog.TableDefinition;
@@ -14,7 +16,7 @@ import dev.inlet.parser.SqlCreateStreamingTable;
 import dev.inlet.refresh.Cluster;
 import dev.inlet.refresh.PlannedJob;
 import dev.inlet.refresh.Refresh;
-import dev.inlet.refresh.RefreshOutcome;
+import dev.inlet.refresh.RunRecorder;
 import dev.inlet.refresh.TableSources;
 import dev.inlet.sources.LiteralSecrets;
 import java.util.Map;
@@ -24,6 +26,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings one streaming table in line with a draft, and loads it. The caller holds its lease. */
 final class TableLoader {
+  /**
+   * How to load: who keeps the record, whether without end, and what to do once the draft is the
+   * definition.
+   */
+  record Run(RunRecorder recorder, boolean continuous, Runnable onAdopted) {
+    Run bounded() {
+      return new Run(recorder, false, onAdopted);
+    }
+  }
+
   private final Warehouse warehouse;
   private final Cluster cluster;
   private final TableDrafts drafts;
@@ -43,15 +55,17 @@ final class TableLoader {
     return define(UUID.randomUUID().toString(), draft, plan, plan.sources().pin(Map.of()));
   }
 
-  void create(TableName name, TableDraft draft, TableDefinition definition) {
+  void create(TableName name, TableDraft draft, TableDefinition definition, Run run) {
     StreamingTable table =
         warehouse.create(name, draft.layout(), definition, literalsIn(definition));
     execution.notice("Created " + name + ".");
-    load(table, draft);
+    load(table, draft, run);
+    execution.notice(OutcomeWords.of(table, run.recorder().total()));
   }
 
   /** Refreshes a table under a new statement or, with none, under its stored definition. */
-  void refresh(StreamingTable table, @Nullable SqlCreateStreamingTable statement, Reload reload) {
+  void refresh(
+      StreamingTable table, @Nullable SqlCreateStreamingTable statement, Reload reload, Run run) {
     Optional<StreamingTable> unfinished = warehouse.successorOf(table);
     StreamingTable current = unfinished.orElse(table);
     // SHOW CREATE TABLE gives references to these, and its text must run again.
@@ -62,6 +76,7 @@ final class TableLoader {
             : drafts.written(statement, current.definition().sources());
     if (reload != Reload.INCREMENTAL) {
       current = beginFull(table, unfinished, draft, reload == Reload.FULL_FORCE);
+      new Controls(warehouse).of(table.name()).change(Orders::fullRefreshBegun);
     } else if (unfinished.isPresent()) {
       if (current.commits().lastCheckpoint() == 0) {
         // It may have held nothing at its sources since they were last checked.
@@ -69,11 +84,18 @@ final class TableLoader {
       }
       execution.notice("Going on with the unfinished full refresh of " + table.name() + ".");
     }
-    load(current, draft);
-    if (!current.id().equals(table.id())) {
+    if (current.id().equals(table.id())) {
+      load(current, draft, run);
+    } else {
+      load(current, draft, run.bounded());
       TableSources.release(table, execution::notice);
       warehouse.replace(table, current);
+      current = warehouse.streamingTable(table.name()).orElseThrow();
+      if (run.continuous()) {
+        load(current, drafts.stored(current), run);
+      }
     }
+    execution.notice(OutcomeWords.of(current, run.recorder().total()));
   }
 
   private StreamingTable beginFull(
@@ -113,14 +135,13 @@ final class TableLoader {
     warehouse.discardSuccessor(successor);
   }
 
-  private void load(StreamingTable table, TableDraft first) {
+  private void load(StreamingTable table, TableDraft first, Run run) {
     for (TableDraft draft = first; ; draft = drafts.stored(table)) {
       PlannedJob job = adopt(table, draft);
+      run.onAdopted().run();
       try {
-        RefreshOutcome outcome =
-            new Refresh(table, cluster, execution.observing(table.name()))
-                .run(job, draft.expectationNames());
-        execution.notice(OutcomeWords.of(table, outcome));
+        new Refresh(table, cluster, run.recorder(), run.continuous())
+            .run(job, draft.expectationNames());
         return;
       } catch (RuntimeException e) {
         InletException error = execution.explain(e);

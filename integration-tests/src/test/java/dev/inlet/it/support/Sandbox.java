@@ -29,7 +29,8 @@ public final class Sandbox implements AutoCloseable {
     this.arguments = new ArrayList<>(List.of(arguments));
     start();
     for (String service : List.of("pulsar", "admin", "mns")) {
-      if (addresses.has(service + "Url")) {
+      if (addresses.has(service + "Url")
+          && this.arguments.stream().noneMatch(each -> each.startsWith("--" + service + "-port"))) {
         this.arguments.add(
             "--" + service + "-port=" + URI.create(address(service + "Url")).getPort());
       }

@@ -10,6 +10,10 @@
   <artifactId>inlet-integration-tests</artifactId>
   <description>SQL scripts and fault tests, run against the sandbox.</description>
 
+  <properties>
+    <iceberg.version>1.12.0</iceberg.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.inlet</groupId>
@@ -64,6 +68,31 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-data</artifactId>
+      <version>${iceberg.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <!-- The tests run on the product's version. -->
+          <groupId>org.apache.avro</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-parquet</artifactId>
+      <version>${iceberg.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.avro</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <!-- Flink's test cluster extends one of its classes. -->
       <groupId>junit</groupId>
       <artifactId>junit</artifactId>
@@ -92,6 +121,30 @@
             <INLET_SECRETS_DIR>${project.build.directory}/secrets</INLET_SECRETS_DIR>
           </environmentVariables>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- For IcebergReader's class loader alone. -->
+            <id>iceberg-avro</id>
+            <phase>generate-test-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.avro</groupId>
+                  <artifactId>avro</artifactId>
+                  <version>1.12.1</version>
+                  <destFileName>avro.jar</destFileName>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/iceberg</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -149,7 +150,13 @@ public record SecretLiteral(int start, int end, String value, boolean inArgument
         i = endOfValue(value, i);
       } else if (lexeme.kind() == Lexeme.Kind.SYMBOL && lexeme.text().charAt(0) > '~') {
         // A string in typographic quotes, which the error about them is going to show.
-        found.add(new SecretLiteral(lexeme.start(), value.get(value.size() - 1).end(), "", false));
+        String quoted = value.stream().skip(i).map(Lexeme::text).collect(Collectors.joining());
+        found.add(
+            new SecretLiteral(
+                lexeme.start(),
+                value.get(value.size() - 1).end(),
+                TYPOGRAPHIC_STRING.matcher(quoted).replaceFirst("$1"),
+                false));
         return;
       } else if (lexeme.kind() == Lexeme.Kind.STRING) {
         int start = lexeme.start();

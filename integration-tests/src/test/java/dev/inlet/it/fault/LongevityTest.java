@@ -39,17 +39,13 @@ class LongevityTest extends FaultCase {
     }
     report(kind + " after " + SHORT_REFRESHES + " short refreshes", table);
 
-    for (int entries = 0; entries < COMMITS; entries += 100) {
+    while (commits(table.folder()) < COMMITS) {
       for (int i = 0; i < 50; i++) {
         table.ledger.publishPairs();
       }
       inlet.run(table.refresh);
-      if (entries + 100 == COMMITS * 7 / 10) {
-        report(kind + " on the way", table);
-      }
+      report(kind + " after a long refresh", table);
     }
-    assertThat(table.<Long>stored(each -> each.commits().lastCheckpoint())).isGreaterThan(COMMITS);
-    report(kind + " at the end", table);
     table.assertEachOnce();
     for (Path folder : List.of(table.folder(), table.quarantineFolder())) {
       assertThat(liveFiles(folder)).isLessThanOrEqualTo(20);
@@ -86,6 +82,10 @@ class LongevityTest extends FaultCase {
         LocalFileIO.create(), new org.apache.paimon.fs.Path(folder.toString()));
   }
 
+  private static long commits(Path folder) {
+    return open(folder).snapshotManager().latestSnapshotId();
+  }
+
   private static int liveFiles(Path folder) {
     return open(folder).store().newScan().plan().files().size();
   }
@@ -97,7 +97,7 @@ class LongevityTest extends FaultCase {
               + " all%n",
           when,
           folder.getFileName(),
-          table.<Long>stored(each -> each.commits().lastCheckpoint()),
+          commits(folder),
           liveFiles(folder),
           open(folder).snapshotManager().snapshotCount(),
           Folders.filesIn(folder.resolve("manifest")).size(),

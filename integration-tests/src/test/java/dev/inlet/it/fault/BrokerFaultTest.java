@@ -88,7 +88,7 @@ class BrokerFaultTest extends FaultCase {
   void aLongCutFailsTheRefreshWithNothingLost() throws Exception {
     beginRefresh(
         LedgerTable.Kind.APPEND,
-        "pollTimeoutMs => 4000",
+        "pollTimeoutMs => 15000",
         "`pulsar.client.operationTimeoutMs` => 3000");
 
     try {

@@ -1,6 +1,8 @@
 package dev.inlet.session.internal;
 
+import dev.inlet.parser.SecretLiteral;
 import dev.inlet.refresh.LocalCluster;
+import dev.inlet.sources.Secrets;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Map;
@@ -24,6 +26,14 @@ final class Settings {
     this.variables = Map.copyOf(variables);
     this.initial = new Configuration(initial);
     chosen = new Configuration(initial);
+    initial.toMap().forEach(Settings::rememberIfSecret);
+  }
+
+  /** These also come from --set and from SET without quotes, where no statement has a literal. */
+  private static void rememberIfSecret(String key, String value) {
+    if (SecretLiteral.isSecretName(key)) {
+      Secrets.remember(value);
+    }
   }
 
   private static Configuration defaults() {
@@ -66,6 +76,7 @@ final class Settings {
   }
 
   void set(String key, String value) {
+    rememberIfSecret(key, value);
     // A bad value for one of these would fail every later statement, RESET included.
     Configuration trial = Configuration.fromMap(Map.of(key, value));
     trial.get(ExecutionOptions.RUNTIME_MODE);

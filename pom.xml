@@ -131,6 +131,8 @@
           <version>3.5.4</version>
           <configuration>
             <excludedGroups>${skipped.tags}</excludedGroups>
+            <!-- The tests share a process, so the file system must not choose their order. -->
+            <runOrder>alphabetical</runOrder>
             <!-- Tests are short: start-up matters more than peak speed. -->
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseParallelGC -Xmx3g</argLine>
           </configuration>

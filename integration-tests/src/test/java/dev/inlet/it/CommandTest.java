@@ -120,9 +120,13 @@ class CommandTest {
     }
     assertThat(filesHolding("MARKER-by", warehouse)).isEmpty();
     List<Path> literal = filesHolding("MARKER", warehouse);
-    assertThat(literal).hasSize(1);
-    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(literal.get(0))))
-        .isEqualTo("rw-------");
+    assertThat(literal)
+        .extracting(file -> file.getFileName().toString())
+        .containsExactlyInAnyOrder("secrets.json", "v.json");
+    for (Path file : literal) {
+      assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+          .isEqualTo("rw-------");
+    }
     try (TestSession withoutSecrets = new TestSession(warehouse)) {
       assertThat(withoutSecrets.failure("REFRESH STREAMING TABLE t"))
           .hasMessageContainingAll("SECRET_NOT_FOUND", "INLET_SECRET_PULSAR_READER");

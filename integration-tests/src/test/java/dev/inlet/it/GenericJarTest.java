@@ -13,9 +13,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A connector in a jar of the user's, across sessions and with secrets. */
+@Tag("heavy")
 class GenericJarTest {
   private static String call(String login) {
     return "read_generic('my-custom', schema => 'id BIGINT, name STRING', options => map('login', "

@@ -9,10 +9,12 @@ import dev.inlet.it.support.TestSession;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** One table property lets Iceberg's own reader read a streaming table. */
+@Tag("heavy")
 class IcebergReaderTest {
   private final Pulsar pulsar = Pulsar.shared();
 

@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.flink.util.ExceptionUtils;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -80,6 +81,7 @@ class SecretsTest {
   }
 
   @Test
+  @Tag("heavy")
   void aProcessThatLogsEverythingShowsNoSecret() throws Exception {
     Path warehouse = Sandbox.scratch("warehouse");
     Path plans = Sandbox.scratch("plans");
@@ -200,7 +202,7 @@ class SecretsTest {
         "SELECT * FROM STREAM read_mns(security_token 'MARKER-1')",
         "SELECT * FROM STREAM read_mns(security_token => ‘MARKER-2’)",
         "SELECT * FROM STREAM read_mns(security_token => MARKER3)",
-        "SELECT * FROM STREAM read_mns(security_token => 'first\nMARKER-4' oops)",
+        "SELECT * FROM STREAM read_mns(security_token => 'MARKER-line\nMARKER-4' oops)",
         "SELECT * FROM STREAM read_mns(security_token => 'MARKER-5",
         "CREATE TABLE t (n INT) WITH ('password' = 'MARKER-6' 'user' = 'me')",
         "SELECT * FROM nowhere /*+ OPTIONS('password' = 'MARKER-7') */",

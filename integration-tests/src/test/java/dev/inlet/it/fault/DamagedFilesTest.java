@@ -12,9 +12,11 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.apache.flink.util.FileUtils;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A table whose own files are lost or damaged refuses, keeps its rows, and has a way out. */
+@Tag("heavy")
 class DamagedFilesTest extends FaultCase {
   private LedgerTable table;
   private Path state;

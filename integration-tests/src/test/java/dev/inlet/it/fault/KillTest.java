@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.inlet.errors.ErrorCode;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The kills with most at stake. {@link KillMatrixTest} has them all. */
@@ -40,6 +41,7 @@ class KillTest extends FaultCase {
   }
 
   @Test
+  @Tag("heavy")
   void anOpenSessionFinishesAnotherProcessesReplacement() throws Exception {
     LedgerTable table = tableWithBacklog(APPEND);
 
@@ -51,6 +53,7 @@ class KillTest extends FaultCase {
   }
 
   @Test
+  @Tag("heavy")
   void aFullThatHeldNothingYetIsCheckedAgain() throws Exception {
     LedgerTable table = new LedgerTable(inlet, APPEND);
     table.ledger.publish(20);

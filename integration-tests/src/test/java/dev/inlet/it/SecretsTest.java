@@ -214,6 +214,18 @@ class SecretsTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"CREATE VIEW v", "CREATE STREAMING TABLE t"})
+  void aSecretInAHintIsNotStored(String create) {
+    try (TestSession session = new TestSession()) {
+      session.run("CREATE TABLE p (n INT)");
+      String sql = create + " AS SELECT * FROM p /*+ OPTIONS('s3.secret-key' = 'MARKER-hint') */";
+      assertThat(session.failure(sql))
+          .hasMessageContaining("A hint holds a secret")
+          .hasMessageNotContaining("MARKER");
+    }
+  }
+
   @Test
   void theNextRefreshUsesARotatedSecret() {
     MnsQueue rotating = Mns.shared().newQueue("rotating");

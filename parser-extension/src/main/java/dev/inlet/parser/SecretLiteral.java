@@ -7,7 +7,6 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * A string in SQL text that is, or is part of, the value of something named like a secret.
@@ -25,8 +24,6 @@ public record SecretLiteral(int start, int end, String value, boolean inArgument
       Pattern.compile(
           "passw|pwd|secret|token|authparam|credential|jaas|apikey|accesskey|privatekey");
 
-  private static final Pattern HINT = Pattern.compile("/\\*\\+(.*?)(\\*/|\\z)", Pattern.DOTALL);
-
   /** What may stand where {@code =>} was meant. */
   private static final Pattern MISTYPED_ARROW = Pattern.compile("[-=:>]");
 
@@ -40,36 +37,28 @@ public record SecretLiteral(int start, int end, String value, boolean inArgument
   public static List<SecretLiteral> findIn(String sql) {
     List<Lexeme> lexemes = Lexeme.scan(sql);
     List<SecretLiteral> found = wellFormed(lexemes);
-    Stream.concat(inHints(sql, lexemes).stream(), mistyped(sql, lexemes).stream())
+    mistyped(sql, lexemes).stream()
         .filter(extra -> found.stream().noneMatch(extra::overlaps))
         .forEachOrdered(found::add);
     found.sort(Comparator.comparingInt(SecretLiteral::start));
     return found;
   }
 
-  private boolean overlaps(SecretLiteral other) {
-    return start < other.end && other.start < end;
-  }
-
-  /** Hints such as OPTIONS('password' = '...') lie between the lexemes, as comments do. */
-  private static List<SecretLiteral> inHints(String sql, List<Lexeme> lexemes) {
-    List<SecretLiteral> found = new ArrayList<>();
-    Matcher hint = HINT.matcher(sql);
+  public static boolean anyInHints(String sql) {
+    List<Lexeme> lexemes = Lexeme.scan(sql);
+    int opening = 0;
     for (int i = 0; i < lexemes.size(); i++) {
-      hint.region(
-          lexemes.get(i).end(), i + 1 < lexemes.size() ? lexemes.get(i + 1).start() : sql.length());
-      while (hint.find()) {
-        for (SecretLiteral literal : wellFormed(Lexeme.scan(hint.group(1)))) {
-          found.add(
-              new SecretLiteral(
-                  hint.start(1) + literal.start,
-                  hint.start(1) + literal.end,
-                  literal.value,
-                  false));
-        }
+      if (lexemes.get(i).is("/*+")) {
+        opening = i;
+      } else if (lexemes.get(i).is("*/") && !wellFormed(lexemes.subList(opening, i)).isEmpty()) {
+        return true;
       }
     }
-    return found;
+    return false;
+  }
+
+  private boolean overlaps(SecretLiteral other) {
+    return start < other.end && other.start < end;
   }
 
   /** A slip of the arrow or the quotes puts an error's caret right on the secret. */

@@ -93,11 +93,13 @@ record ConnectionSecurity(
   }
 
   Optional<Authentication> authentication() {
+    if (plugin().isEmpty()) {
+      return Optional.empty();
+    }
+    // Looked up first, so that a missing secret is reported as that.
+    String parameters = options.find(keys.authParams()).orElse("");
     try {
-      return plugin().isEmpty()
-          ? Optional.empty()
-          : Optional.of(
-              AuthenticationFactory.create(plugin(), options.find(keys.authParams()).orElse("")));
+      return Optional.of(AuthenticationFactory.create(plugin(), parameters));
     } catch (PulsarClientException | RuntimeException e) {
       // The plugin's own message may quote a part of its parameters.
       boolean missing = Causes.find(e, ClassNotFoundException.class).isPresent();

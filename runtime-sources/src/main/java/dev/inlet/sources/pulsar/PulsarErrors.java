@@ -13,6 +13,9 @@ final class PulsarErrors {
   private PulsarErrors() {}
 
   static InletException badSettings(Exception failure) {
+    if (failure instanceof InletException explained) {
+      return explained;
+    }
     return new InletException(
         ErrorCode.INVALID_ARGUMENT,
         "The Pulsar client refused its settings: " + Secrets.scrub(Causes.rootMessage(failure)),

@@ -3,6 +3,8 @@ package dev.inlet.session.internal;
 import dev.inlet.catalog.Schedule;
 import dev.inlet.catalog.TableDefinition;
 import dev.inlet.catalog.TableName;
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
 import dev.inlet.parser.SecretLiteral;
 import dev.inlet.sources.LiteralSecrets;
 import org.apache.flink.table.utils.EncodingUtils;
@@ -27,6 +29,12 @@ final class StoredSql {
 
   /** Replaces each secret that was typed as a literal with a reference to it. */
   static String concealed(String sql) {
+    if (SecretLiteral.anyInHints(sql)) {
+      throw new InletException(
+          ErrorCode.SECRET_NOT_ALLOWED,
+          "A hint holds a secret, which would be stored for anyone to read.",
+          "Pass it in the options of read_generic, or create a temporary view.");
+    }
     StringBuilder stored = new StringBuilder();
     int at = 0;
     for (SecretLiteral literal : SecretLiteral.findIn(sql)) {

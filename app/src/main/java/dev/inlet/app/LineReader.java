@@ -13,11 +13,14 @@ final class LineReader {
 
   private final ScriptRunner runner;
   private final boolean interactive;
+  private final boolean keepGoing;
   private final boolean verbose;
+  private boolean anyFailed;
   private final StringBuilder pending = new StringBuilder();
   private int pendingLine = 1;
 
-  LineReader(ScriptRunner runner, boolean interactive, boolean verbose) {
+  LineReader(ScriptRunner runner, boolean interactive, boolean keepGoing, boolean verbose) {
+    this.keepGoing = keepGoing || interactive;
     this.runner = runner;
     this.interactive = interactive;
     this.verbose = verbose;
@@ -40,6 +43,10 @@ final class LineReader {
     }
   }
 
+  boolean anyFailed() {
+    return anyFailed;
+  }
+
   private void runComplete(int lineNumber) {
     List<Statement> statements = Statement.split(pending.toString(), pendingLine);
     if (statements.stream().allMatch(Statement::terminated)) {
@@ -49,16 +56,17 @@ final class LineReader {
     }
   }
 
-  private void run(Statement statement) {
+  void run(Statement statement) {
     try {
       runner.run(statement);
     } catch (InletException e) {
-      if (!interactive) {
+      if (!keepGoing) {
         throw e;
       }
+      anyFailed = true;
       Console.STANDARD.error(e, verbose);
     }
-    if (interactive) {
+    if (keepGoing) {
       runner.resume();
     }
   }

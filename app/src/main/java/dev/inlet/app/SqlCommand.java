@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.inlet.app.output.OutputFormat;
 import dev.inlet.session.InletSession;
+import dev.inlet.session.Statement;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -58,6 +59,11 @@ final class SqlCommand implements Callable<Integer> {
       description = "Gives $${NAME} a value in the statements.")
   Map<String, String> variables = new LinkedHashMap<>();
 
+  @Option(
+      names = "--keep-going",
+      description = "Goes on after a statement that fails or is cancelled.")
+  boolean keepGoing;
+
   @Override
   public Integer call() throws IOException {
     if (sql != null && file != null) {
@@ -68,16 +74,17 @@ final class SqlCommand implements Callable<Integer> {
     variables.forEach(builder::variable);
     try (InletSession session = builder.open()) {
       ScriptRunner runner = new ScriptRunner(session, output);
+      boolean interactive = script == null && Console.STANDARD.isInteractive();
+      LineReader reader = new LineReader(runner, interactive, keepGoing, inlet.verbose);
       if (script != null) {
-        runner.run(script);
+        Statement.split(script, 1).forEach(reader::run);
       } else {
-        new LineReader(runner, Console.STANDARD.isInteractive(), inlet.verbose)
-            .readAll(new BufferedReader(new InputStreamReader(System.in, UTF_8.newDecoder())));
+        reader.readAll(new BufferedReader(new InputStreamReader(System.in, UTF_8.newDecoder())));
       }
+      return reader.anyFailed() && !interactive ? 1 : 0;
     } catch (CharacterCodingException e) {
       throw new ParameterException(spec.commandLine(), "Standard input is not UTF-8 text.");
     }
-    return 0;
   }
 
   private String read(Path script) {

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.flink.configuration.Configuration;
 
 /** Runs SQL on one warehouse, one statement at a time, on a Flink cluster that it keeps warm. */
@@ -73,6 +74,11 @@ public final class InletSession implements AutoCloseable {
    */
   public void cancel() {
     current.cancel();
+  }
+
+  /** Returns the value that {@code SET} or {@link Builder#set} has given a key, if any. */
+  public Optional<String> setting(String key) {
+    return workspace.setting(key);
   }
 
   /** Returns the time zone in which this session's times are shown. */

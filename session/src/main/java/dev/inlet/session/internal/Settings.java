@@ -81,6 +81,7 @@ final class Settings {
     Configuration trial = Configuration.fromMap(Map.of(key, value));
     trial.get(ExecutionOptions.RUNTIME_MODE);
     timeZone(trial);
+    ClientOptions.check(trial);
     chosen.setString(key, value);
   }
 

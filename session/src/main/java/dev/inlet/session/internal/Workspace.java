@@ -8,6 +8,7 @@ import java.net.URL;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.table.catalog.CatalogManager;
@@ -87,6 +88,10 @@ public final class Workspace implements AutoCloseable {
 
   public void addJar(Path jar) {
     new Jars(resources).add(jar);
+  }
+
+  public Optional<String> setting(String key) {
+    return Optional.ofNullable(settings.chosen().getString(key, null));
   }
 
   public ZoneId timeZone() {

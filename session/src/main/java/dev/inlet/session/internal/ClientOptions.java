@@ -1,0 +1,24 @@
+package dev.inlet.session.internal;
+
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ConfigOptions;
+import org.apache.flink.configuration.Configuration;
+
+/** The keys of SET that say how rows are shown. The session checks them, and its client obeys. */
+public final class ClientOptions {
+  /** The values of {@link #OUTPUT}. */
+  public enum Output {
+    TABLE,
+    CSV,
+    JSON
+  }
+
+  public static final ConfigOption<Output> OUTPUT =
+      ConfigOptions.key("inlet.output").enumType(Output.class).noDefaultValue();
+
+  private ClientOptions() {}
+
+  static void check(Configuration settings) {
+    settings.get(OUTPUT);
+  }
+}

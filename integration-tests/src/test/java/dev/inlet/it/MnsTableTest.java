@@ -182,6 +182,31 @@ class MnsTableTest {
   }
 
   @Test
+  void passesOverMoreSkippedMessagesThanOneVisibilityTimeoutAllows() {
+    MnsQueue queue = mns.newQueue("skipped", 1);
+    queue.sendNumbers(1000, 1200);
+    long start = System.currentTimeMillis() + 1;
+    await().until(() -> System.currentTimeMillis() > start);
+    queue.sendNumbers(0, 10);
+    queue.fail("RECEIVE", "DELAY", 60, "40");
+
+    INLET.run(
+        create(
+            "skipped",
+            queue,
+            "start_time_ms => " + start,
+            "batch_size => 4",
+            "extra_options => map('concurrentPolls', 1)"));
+
+    INLET.assertEachOnce("skipped", 10);
+    assertThat(INLET.notices)
+        .anyMatch(text -> text.contains("200 messages enqueued before"))
+        .noneMatch(text -> text.contains("still invisible"));
+    assertThat(queue.count("visibilityChanges")).isGreaterThan(200);
+    queue.awaitQueued(200);
+  }
+
+  @Test
   void backsOffAndGoesOn() {
     MnsQueue queue = mns.newQueue("flaky");
     queue.sendNumbers(0, 100);

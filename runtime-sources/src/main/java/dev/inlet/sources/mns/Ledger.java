@@ -4,6 +4,7 @@ import dev.inlet.sources.mns.MnsMessage.Receipt;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +31,10 @@ final class Ledger {
   private final Map<String, Held> held = new HashMap<>();
   private final Map<String, Long> enqueueTimesOfEmitted = new HashMap<>();
   private final Set<String> deleted = new LinkedHashSet<>();
+
+  /** Those of the held that are only kept out of the way. They are never deleted. */
+  private final Set<String> aside = new HashSet<>();
+
   private int reserved;
 
   Ledger(QueueSplit restored) {
@@ -47,7 +52,7 @@ final class Ledger {
 
   /** Sets room aside for a poll, and returns how many messages it may ask for. */
   synchronized int reserve(int wanted, long cap) {
-    int granted = (int) Math.max(0, Math.min(wanted, cap - held.size() - reserved));
+    int granted = (int) Math.max(0, Math.min(wanted, cap - heldCount() - reserved));
     reserved += granted;
     return granted;
   }
@@ -63,8 +68,18 @@ final class Ledger {
         && enqueueTimesOfEmitted.putIfAbsent(message.id(), message.enqueueTime()) == null;
   }
 
+  synchronized void setAside(List<MnsMessage> messages) {
+    received(0, messages);
+    messages.forEach(message -> aside.add(message.id()));
+  }
+
+  synchronized int asideCount() {
+    return aside.size();
+  }
+
+  /** Counts the held messages that were not set aside. */
   synchronized int heldCount() {
-    return held.size();
+    return held.size() - aside.size();
   }
 
   synchronized Map<String, Held> held() {
@@ -92,6 +107,9 @@ final class Ledger {
   /** Replaces a receipt, or with null drops it, unless a redelivery has brought a newer one. */
   synchronized void replace(String id, Held old, @Nullable Held next) {
     held.computeIfPresent(id, (key, current) -> current.equals(old) ? next : current);
+    if (!held.containsKey(id)) {
+      aside.remove(id);
+    }
   }
 
   synchronized void confirmDeleted(String id) {

@@ -38,6 +38,7 @@ final class Pollers {
   private final int waitSeconds;
   private final long startTime;
   private final boolean leavesEarlier;
+  private final boolean holdsEarlier;
   private final long nanosPerMessage;
   private final Queue<MnsMessage> inbox = new ConcurrentLinkedQueue<>();
   private final AtomicLong nextTurn = new AtomicLong(System.nanoTime());
@@ -70,6 +71,8 @@ final class Pollers {
     waitSeconds = settings.waitSeconds();
     startTime = settings.startTime();
     leavesEarlier = !settings.discardsEarlier() || !plan.consumes();
+    // Left to come back, they could hide the later ones from a run that has to end.
+    holdsEarlier = leavesEarlier && (plan.bounded() || !plan.consumes());
     nanosPerMessage =
         options
             .find(MnsOptions.RATE_LIMIT)
@@ -148,8 +151,9 @@ final class Pollers {
 
   private void poll() {
     // Under a LIMIT, receiving more than it needs would hide messages for nothing.
+    int free = plan.consumes() ? cap : cap - ledger.asideCount();
     long room =
-        Math.min(cap, Math.min(cap, rowsWanted.getAsLong()) + ledger.heldCount() - waiting.get());
+        Math.min(free, Math.min(cap, rowsWanted.getAsLong()) + ledger.heldCount() - waiting.get());
     int granted = ledger.reserve(batchSize, room);
     if (granted == 0) {
       Backoff.pause(NO_ROOM_PAUSE_MILLIS);
@@ -173,6 +177,10 @@ final class Pollers {
       waiting.addAndGet(kept.size());
       waitingOfBacklog.addAndGet(kept.stream().filter(backlog::includes).count());
       ledger.received(granted, kept);
+    }
+    if (holdsEarlier) {
+      ledger.setAside(
+          messages.stream().filter(message -> message.enqueueTime() < startTime).toList());
     }
     metrics
         .skipped()

@@ -160,7 +160,10 @@ final class QueueReading implements AutoCloseable {
         nextCheckpointRequestAt = System.nanoTime() + CHECKPOINT_REQUEST_NANOS;
         context.sendSourceEventToCoordinator(new CheckpointRequest());
       }
-    } else if (!plan.consumes() && !toldOfCap && wanted > 0 && ledger.heldCount() >= cap) {
+    } else if (!plan.consumes()
+        && !toldOfCap
+        && wanted > 0
+        && ledger.heldCount() + ledger.asideCount() >= cap) {
       toldOfCap = true;
       reporter.warn(
           "The query has borrowed "
@@ -243,10 +246,8 @@ final class QueueReading implements AutoCloseable {
 
   /** Warns of the messages that others hold, and returns whether there may be any. */
   private boolean reportHidden() {
-    long skipped = metrics.skipped().getCount();
     try {
-      long invisible =
-          client.invisibleMessages() - (plan.settings().discardsEarlier() ? 0 : skipped);
+      long invisible = client.invisibleMessages() - ledger.asideCount();
       if (invisible > 0) {
         reporter.warn(
             invisible

@@ -35,7 +35,7 @@ class GenericRefreshTest {
               () ->
                   loader.notices.stream().anyMatch(notice -> notice.startsWith("Created"))
                       && !onlooker.run("SELECT n FROM t").isEmpty());
-      loader.session.cancel();
+      loader.cancel();
       assertThat(load.join().code()).isEqualTo(ErrorCode.CANCELLED);
 
       InletException refusal = loader.failure("REFRESH STREAMING TABLE t");

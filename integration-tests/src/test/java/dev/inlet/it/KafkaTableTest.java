@@ -3,10 +3,12 @@ package dev.inlet.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.inlet.errors.ErrorCode;
 import dev.inlet.it.support.InletProcess;
 import dev.inlet.it.support.Kafka;
 import dev.inlet.it.support.Sandbox;
 import dev.inlet.it.support.TestSession;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -134,7 +136,7 @@ class KafkaTableTest {
           .atMost(Duration.ofMinutes(1))
           .until(() -> count("REFRESH STREAMING TABLE busy; SELECT count(*) FROM busy") > 2000);
       assertThat(writing).isNotDone();
-      producer.session.cancel();
+      producer.cancel();
       writing.join();
     }
     session.run("REFRESH STREAMING TABLE busy");
@@ -143,6 +145,51 @@ class KafkaTableTest {
         count(
             "SELECT count(*) FROM "
                 + read("busy", "earliest", ", 'scan.bounded.mode', 'latest-offset'")));
+  }
+
+  @Test
+  void aKilledRefreshLoadsNoRecordTwice() throws Exception {
+    session.run(
+        sink("killed", "")
+            + " SELECT * FROM read_generic('datagen', schema => 'n INT', options =>"
+            + " map('rows-per-second', 1000000, 'fields.n.kind', 'sequence', 'fields.n.start', 0,"
+            + " 'fields.n.end', 499999))");
+    String create =
+        "CREATE STREAMING TABLE killed AS SELECT n FROM STREAM " + read("killed", "earliest", "");
+    try (InletProcess inlet =
+        InletProcess.sql(
+            session.warehouse,
+            create,
+            "--jar",
+            Kafka.CONNECTOR.toString(),
+            "--set",
+            "execution.checkpointing.interval=100ms")) {
+      Path snapshots = session.warehouse.resolve("default.db/killed/snapshot");
+      await()
+          .atMost(Duration.ofMinutes(2))
+          .pollInterval(Duration.ofMillis(5))
+          .until(() -> Files.exists(snapshots.resolve("snapshot-3")));
+      inlet.kill();
+    }
+    assertThat(count("SELECT count(*) FROM killed")).isLessThan(500_000);
+
+    session.run("REFRESH STREAMING TABLE killed");
+
+    session.assertEachOnce("killed", 500_000);
+  }
+
+  @Test
+  void refusesToPassOverRecordsThatWereRemoved() throws Exception {
+    session.run(sink("trimmed", "") + numbers(0, 30));
+    session.run(
+        "CREATE STREAMING TABLE trimmed AS SELECT n FROM STREAM "
+            + read("trimmed", "earliest", ""));
+    session.run(sink("trimmed", "") + numbers(30, 60));
+    kafka.deleteRecords("trimmed");
+
+    assertThat(session.failure("REFRESH STREAMING TABLE trimmed").code())
+        .isEqualTo(ErrorCode.DATA_LOSS);
+    session.assertEachOnce("trimmed", 30);
   }
 
   private static int count(String sql) {

@@ -6,11 +6,13 @@ import static org.awaitility.Awaitility.await;
 import com.aliyun.mns.model.Message;
 import com.aliyun.mns.model.MessagePropertyValue;
 import dev.inlet.errors.ErrorCode;
+import dev.inlet.it.support.HttpProxy;
 import dev.inlet.it.support.InletProcess;
 import dev.inlet.it.support.Mns;
 import dev.inlet.it.support.MnsQueue;
 import dev.inlet.it.support.Sandbox;
 import dev.inlet.it.support.TestSession;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,6 +64,22 @@ class MnsQueryTest {
     assertThat(queue.count("calls.RECEIVE")).isZero();
     assertThat(INLET.run("SELECT n FROM " + read + " LIMIT 3")).hasSize(3);
     queue.awaitQueued(17);
+  }
+
+  @Test
+  void goesThroughAProxyWithItsCredentials() throws Exception {
+    MnsQueue queue = mns.newQueue("proxied");
+    queue.sendNumbers(0, 1);
+    try (HttpProxy proxy = new HttpProxy(URI.create(mns.url), "reader:open-sesame")) {
+      String read =
+          queue.read(
+              "extra_options => map('proxyHost', '127.0.0.1', 'proxyPort', %d, 'proxyUsername', 'reader', 'proxyPassword', 'open-sesame')"
+                  .formatted(proxy.port()));
+
+      assertThat(INLET.run("SELECT n FROM " + read + " LIMIT 1")).containsExactly("0");
+
+      assertThat(proxy.forwarded()).isGreaterThanOrEqualTo(2);
+    }
   }
 
   @Test

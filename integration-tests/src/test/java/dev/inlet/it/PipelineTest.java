@@ -1,19 +1,16 @@
 package dev.inlet.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.inlet.errors.ErrorCode;
-import dev.inlet.errors.InletException;
+import dev.inlet.it.support.LiveQuery;
 import dev.inlet.it.support.Mns;
 import dev.inlet.it.support.Sandbox;
 import dev.inlet.it.support.TestSession;
-import dev.inlet.session.StatementResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -98,14 +95,13 @@ class PipelineTest {
     try (TestSession writer = new TestSession(warehouse);
         TestSession reader = new TestSession(warehouse)) {
       writer.run(create + "INSERT INTO stock VALUES (1, 5)");
-      try (StatementResult changes = reader.session.execute("SELECT * FROM STREAM stock")) {
-        assertThat(next(changes, 1)).containsExactly("+I[1, 5]");
+      try (LiveQuery changes = new LiveQuery(reader, "SELECT * FROM STREAM stock")) {
+        changes.awaitRows(List.of("+I,1,5"));
         writer.run("INSERT INTO stock VALUES (1, 6); DELETE FROM stock WHERE n = 6");
-        assertThat(next(changes, 3)).containsExactly("-U[1, 5]", "+U[1, 6]", "-D[1, 6]");
+        changes.awaitRows(List.of("+I,1,5", "-U,1,5", "+U,1,6", "-D,1,6"));
 
         writer.run("DROP TABLE stock;" + create);
-        assertThat(catchThrowableOfType(InletException.class, () -> next(changes, 1)).code())
-            .isEqualTo(ErrorCode.UPSTREAM_CHANGED);
+        assertThat(changes.awaitFailure().code()).isEqualTo(ErrorCode.UPSTREAM_CHANGED);
       }
     }
   }
@@ -127,13 +123,5 @@ class PipelineTest {
       assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(view)))
           .isEqualTo("rw-------");
     }
-  }
-
-  private static List<String> next(StatementResult result, int count) {
-    List<String> rows = new ArrayList<>();
-    while (rows.size() < count) {
-      result.nextRows().forEach(row -> rows.add(row.toString()));
-    }
-    return rows;
   }
 }

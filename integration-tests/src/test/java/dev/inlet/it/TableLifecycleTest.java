@@ -129,7 +129,7 @@ class TableLifecycleTest {
         .atMost(java.time.Duration.ofMinutes(1))
         .pollInterval(java.time.Duration.ofMillis(10))
         .until(() -> queue.fired("DELETE", "FAILED_HANDLE") > 0);
-    INLET.session.cancel();
+    INLET.cancel();
     assertThat(first.join().code()).isEqualTo(ErrorCode.CANCELLED);
 
     assertThat(INLET.failure(full).code()).isEqualTo(ErrorCode.FORCE_REQUIRED);

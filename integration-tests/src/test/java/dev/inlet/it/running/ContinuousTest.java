@@ -86,7 +86,7 @@ class ContinuousTest extends RunningCase {
         after.send("{'id':3,'city':'Oslo'}");
       }
       awaitShown("row_count", 3);
-      runner.session.cancel();
+      runner.cancel();
       run.join();
     }
     assertThat(runner.notices).anyMatch(notice -> notice.contains("has changed"));

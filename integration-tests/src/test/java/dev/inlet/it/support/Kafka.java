@@ -7,11 +7,19 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
+import org.apache.flink.util.TemporaryClassLoaderContext;
+import org.apache.flink.util.function.FunctionUtils;
 
 /** A Kafka broker in its own process, on loopback. Its jars come with the heavy profile. */
 public final class Kafka implements AutoCloseable {
@@ -61,6 +69,41 @@ public final class Kafka implements AutoCloseable {
         .failFast("the broker ended; see " + folder, () -> !process.isAlive())
         .ignoreExceptions()
         .untilAsserted(() -> new Socket(loopback, port).close());
+  }
+
+  /** Removes all of a topic's records, as retention would. */
+  public void deleteRecords(String topic) throws Exception {
+    URL[] jars =
+        Stream.of(Files.readString(JARS.resolve("classpath.txt")).strip().split(":"))
+            .map(FunctionUtils.uncheckedFunction(jar -> Path.of(jar).toUri().toURL()))
+            .toArray(URL[]::new);
+    // Kafka's classes must stay off the tests' class path.
+    try (URLClassLoader loader = new URLClassLoader(jars, getClass().getClassLoader());
+        TemporaryClassLoaderContext unused = TemporaryClassLoaderContext.of(loader)) {
+      Class<?> adminType = loader.loadClass("org.apache.kafka.clients.admin.Admin");
+      Object all =
+          loader
+              .loadClass("org.apache.kafka.clients.admin.RecordsToDelete")
+              .getMethod("beforeOffset", long.class)
+              .invoke(null, -1L);
+      Map<Object, Object> partitions = new HashMap<>();
+      for (int partition = 0; partition < 3; partition++) {
+        partitions.put(
+            loader
+                .loadClass("org.apache.kafka.common.TopicPartition")
+                .getConstructor(String.class, int.class)
+                .newInstance(topic, partition),
+            all);
+      }
+      try (AutoCloseable admin =
+          (AutoCloseable)
+              adminType
+                  .getMethod("create", Map.class)
+                  .invoke(null, Map.of("bootstrap.servers", address))) {
+        Object deletion = adminType.getMethod("deleteRecords", Map.class).invoke(admin, partitions);
+        ((Future<?>) deletion.getClass().getMethod("all").invoke(deletion)).get();
+      }
+    }
   }
 
   private Process java(String... arguments) throws IOException {

@@ -5,25 +5,27 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.inlet.app.output.OutputFormat;
 import dev.inlet.errors.InletException;
-import dev.inlet.session.InletSession;
-import dev.inlet.session.SessionListener;
 import dev.inlet.session.Statement;
-import dev.inlet.session.StatementResult;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import org.apache.flink.util.function.ThrowingRunnable;
 
-/** A session on a warehouse of its own, whose results come as the command would print them. */
+/**
+ * A session on a warehouse of its own, whose results come as the command would print them. With
+ * {@code -Dlauncher} it is the command.
+ */
 public final class TestSession implements AutoCloseable {
   public final Path warehouse;
   public final List<String> notices = new CopyOnWriteArrayList<>();
-  public final InletSession session;
+  private final Engine engine;
 
   public TestSession() {
     this(Sandbox.scratch("warehouse"));
@@ -31,15 +33,10 @@ public final class TestSession implements AutoCloseable {
 
   public TestSession(Path warehouse) {
     this.warehouse = warehouse;
-    SessionListener listener =
-        new SessionListener() {
-          @Override
-          public void onNotice(String text) {
-            notices.add(text);
-          }
-        };
-    session =
-        InletSession.on(warehouse).set("table.local-time-zone", "UTC").listener(listener).open();
+    engine =
+        Boolean.getBoolean("launcher")
+            ? new LaunchedEngine(warehouse, notices)
+            : new EmbeddedEngine(warehouse, notices);
   }
 
   /** Runs statements, and returns what the last one prints. */
@@ -50,11 +47,14 @@ public final class TestSession implements AutoCloseable {
       // A query that waits for rows which never come must fail its test, not hang the build.
       CompletableFuture<Boolean> done =
           new CompletableFuture<Boolean>().orTimeout(90, TimeUnit.SECONDS);
-      Future<?> unused = done.exceptionally(timeout -> cancel());
-      try (StatementResult result = session.execute(statement)) {
-        if (!result.columns().isEmpty()) {
-          format.print(result, session.timeZone(), out);
-        }
+      Future<?> unused =
+          done.exceptionally(
+              timeout -> {
+                cancel();
+                return false;
+              });
+      try {
+        engine.run(statement, format, out);
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       } finally {
@@ -65,9 +65,16 @@ public final class TestSession implements AutoCloseable {
     return out.toString();
   }
 
-  private boolean cancel() {
-    session.cancel();
-    return false;
+  /** Starts a statement that may never end, and prints its rows as CSV. */
+  CompletableFuture<Void> start(String sql, Writer out) {
+    return CompletableFuture.runAsync(
+        ThrowingRunnable.unchecked(
+            () -> engine.run(Statement.split(sql, 1).get(0), OutputFormat.CSV, out)),
+        task -> new Thread(task).start());
+  }
+
+  public void cancel() {
+    engine.cancel();
   }
 
   /** Runs statements, and returns the last one's rows as CSV, without the heading. */
@@ -89,6 +96,6 @@ public final class TestSession implements AutoCloseable {
 
   @Override
   public void close() {
-    session.close();
+    engine.close();
   }
 }

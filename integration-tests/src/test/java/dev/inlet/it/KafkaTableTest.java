@@ -189,6 +189,8 @@ class KafkaTableTest {
 
     assertThat(session.failure("REFRESH STREAMING TABLE trimmed").code())
         .isEqualTo(ErrorCode.DATA_LOSS);
+    assertThat(session.failure("REFRESH STREAMING TABLE trimmed CONTINUOUS").code())
+        .isEqualTo(ErrorCode.DATA_LOSS);
     session.assertEachOnce("trimmed", 30);
   }
 

@@ -6,6 +6,7 @@ import dev.inlet.refresh.follow.FollowSource;
 import dev.inlet.sources.StatusBoard;
 import dev.inlet.sources.foreign.Backlog;
 import dev.inlet.sources.foreign.BacklogSource;
+import dev.inlet.sources.foreign.CheckedSource;
 import dev.inlet.sources.foreign.HeldWatermarks;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -21,8 +22,6 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.streaming.api.graph.StreamGraph;
-import org.apache.flink.streaming.api.graph.StreamNode;
-import org.apache.flink.streaming.api.operators.SourceOperatorFactory;
 import org.apache.flink.streaming.api.transformations.SourceTransformation;
 import org.apache.flink.table.data.RowData;
 
@@ -122,27 +121,39 @@ final class ForeignSources {
       StreamGraph graph, Function<Transformation<?>, StatusBoard> boards, SourceWatch watch) {
     endless.forEach(
         (source, backlog) -> {
-          @SuppressWarnings("unchecked") // The planner's sources all give RowData.
-          var operator = (SourceTransformation<RowData, ?, ?>) source.operator();
+          var operator = scanOf(source);
           StatusBoard board = boards.apply(operator);
-          SourceOperatorFactory<RowData> attached =
-              new SourceOperatorFactory<>(
+          int readers =
+              JobOperators.replaceSource(
+                  graph,
+                  operator,
                   new BacklogSource<>(
                       operator.getSource(), operator.getWatermarkStrategy(), backlog, board),
                   WatermarkStrategy.noWatermarks());
-          attached.setChainingStrategy(operator.getChainingStrategy());
-          StreamNode node = graph.getStreamNode(operator.getId());
-          node.setOperatorFactory(attached);
-          watch.add(board, node.getParallelism());
+          watch.add(board, readers);
         });
     holdWatermarks(graph, operator -> true);
   }
 
+  @SuppressWarnings("unchecked") // The planner's sources all give RowData.
+  private static SourceTransformation<RowData, ?, ?> scanOf(ForeignSource source) {
+    return (SourceTransformation<RowData, ?, ?>) source.operator();
+  }
+
   /**
-   * Leaves the endless sources as they are. They never say that they have caught up, so nothing may
-   * wait for that.
+   * Lets the endless sources run on. They never say that they have caught up, so nothing may wait
+   * for that.
    */
   void attachContinuous(StreamGraph graph) {
+    endless.forEach(
+        (source, backlog) -> {
+          var operator = scanOf(source);
+          JobOperators.replaceSource(
+              graph,
+              operator,
+              new CheckedSource<>(operator.getSource(), backlog),
+              operator.getWatermarkStrategy());
+        });
     holdWatermarks(
         graph,
         operator ->

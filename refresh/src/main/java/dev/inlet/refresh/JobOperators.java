@@ -6,9 +6,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.streaming.api.graph.StreamNode;
+import org.apache.flink.streaming.api.operators.SourceOperatorFactory;
 import org.apache.flink.streaming.api.transformations.PhysicalTransformation;
 import org.apache.flink.streaming.api.transformations.SourceTransformation;
+import org.apache.flink.table.data.RowData;
 
 /**
  * Gives a job's operators identities that a later plan of the same query will give them again.
@@ -16,6 +22,19 @@ import org.apache.flink.streaming.api.transformations.SourceTransformation;
  */
 final class JobOperators {
   private JobOperators() {}
+
+  /** Has a planned source's operator run another source, and returns its parallelism. */
+  static int replaceSource(
+      StreamGraph graph,
+      SourceTransformation<?, ?, ?> operator,
+      Source<RowData, ?, ?> source,
+      WatermarkStrategy<RowData> watermarks) {
+    SourceOperatorFactory<RowData> factory = new SourceOperatorFactory<>(source, watermarks);
+    factory.setChainingStrategy(operator.getChainingStrategy());
+    StreamNode node = graph.getStreamNode(operator.getId());
+    node.setOperatorFactory(factory);
+    return node.getParallelism();
+  }
 
   /** Returns the sources that can feed a table, by their identity. */
   static Map<String, SourceTransformation<?, ?, ?>> queues(List<Transformation<?>> sinks) {

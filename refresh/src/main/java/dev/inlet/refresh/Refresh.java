@@ -23,6 +23,7 @@ import java.util.concurrent.CompletionException;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
@@ -35,8 +36,6 @@ import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.RecoveryClaimMode;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.streaming.api.graph.StreamGraph;
-import org.apache.flink.streaming.api.graph.StreamNode;
-import org.apache.flink.streaming.api.operators.SourceOperatorFactory;
 import org.apache.flink.table.data.RowData;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -209,14 +208,12 @@ public final class Refresh {
               StatusBoard board = board(runFolder, operator);
               TableRun run = new TableRun(table.id(), board, commitLog(), !continuous);
               String start = requireNonNull(stored.get(identity), identity).start();
-              StreamNode node = graph.getStreamNode(operator.getId());
-              SourceOperatorFactory<RowData> attached =
-                  new SourceOperatorFactory<>(
-                      ((QueueSource) operator.getSource()).feeding(run, start, observer::notice),
-                      WatermarkStrategy.noWatermarks());
-              attached.setChainingStrategy(operator.getChainingStrategy());
-              node.setOperatorFactory(attached);
-              watch.add(board, node.getParallelism());
+              Source<RowData, ?, ?> feeding =
+                  ((QueueSource) operator.getSource()).feeding(run, start, observer::notice);
+              watch.add(
+                  board,
+                  JobOperators.replaceSource(
+                      graph, operator, feeding, WatermarkStrategy.noWatermarks()));
             });
   }
 

@@ -20,8 +20,6 @@ import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.streaming.api.graph.StreamGraph;
-import org.apache.flink.streaming.api.graph.StreamNode;
-import org.apache.flink.streaming.api.operators.SourceOperatorFactory;
 import org.apache.flink.streaming.api.transformations.SourceTransformation;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.util.FileUtils;
@@ -53,12 +51,9 @@ public final class SourceNotices implements AutoCloseable {
         refuseLimitAfter(operator, queue, sinks);
         deleting = true;
       }
-      SourceOperatorFactory<RowData> attached =
-          new SourceOperatorFactory<>(source, WatermarkStrategy.noWatermarks());
-      attached.setChainingStrategy(operator.getChainingStrategy());
-      StreamNode node = graph.getStreamNode(operator.getId());
-      node.setOperatorFactory(attached);
-      IntStream.range(0, node.getParallelism())
+      IntStream.range(
+              0,
+              JobOperators.replaceSource(graph, operator, source, WatermarkStrategy.noWatermarks()))
           .forEach(subtask -> readers.add(() -> board.read(subtask)));
     }
   }

@@ -110,20 +110,7 @@ public final class StarExpansion {
   private List<SqlIdentifier> columnsOf(
       SqlIdentifier star, SqlSelect select, List<SqlNode> withItems) {
     SqlParserPos at = select.getParserPosition();
-    SqlNode probe =
-        new SqlSelect(
-            at,
-            null,
-            SqlNodeList.of(star),
-            select.getFrom(),
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null);
+    SqlNode probe = Selects.of(star, select.getFrom(), at);
     if (!withItems.isEmpty()) {
       probe = withOperator().createCall(at, new SqlNodeList(withItems, at), probe);
     }

@@ -13,8 +13,6 @@ import org.apache.calcite.sql.SqlCallBinding;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.flink.table.catalog.ObjectIdentifier;
 
@@ -27,22 +25,7 @@ final class ViewStreamOperator extends QueryFunction implements SqlStreamOperato
   }
 
   static SqlCall of(ObjectIdentifier view, SqlParserPos pos) {
-    SqlSelect all =
-        new SqlSelect(
-            pos,
-            null,
-            SqlNodeList.of(SqlIdentifier.star(pos)),
-            new SqlIdentifier(view.toList(), pos),
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null);
-    return INSTANCE.createCall(pos, all);
+    return INSTANCE.createCall(pos, Selects.allOf(new SqlIdentifier(view.toList(), pos)));
   }
 
   @Override

@@ -40,6 +40,7 @@ final class FollowReader implements SourceReader<RowData, Cursor> {
   private final AtomicLong rowsRead = new AtomicLong();
   private volatile @Nullable TableFeed feed;
   private volatile boolean caughtUp;
+  private volatile Map<String, String> positions = Map.of();
   private boolean assigned;
   private boolean idle;
   private long lookedAt = System.nanoTime();
@@ -76,13 +77,16 @@ final class FollowReader implements SourceReader<RowData, Cursor> {
             reporter.notices(),
             "",
             acknowledgements.acknowledged(),
-            Map.of()));
+            positions));
   }
 
   private void hold(Cursor committed) {
     TableRun run = plan.run();
     if (run != null && committed.nextSnapshot() > 0) {
       plan.upstream().holdFrom(run.tableId(), committed.oldestNeeded());
+      positions =
+          Map.of(
+              plan.upstream().incarnation(), committed.nextSnapshot() + ":" + committed.rowsLeft());
     }
   }
 

@@ -4,6 +4,8 @@ import dev.inlet.sources.FollowOptions;
 import dev.inlet.sources.QueueFactory;
 import dev.inlet.sources.SourceOptions;
 import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.flink.configuration.ConfigOption;
@@ -40,6 +42,20 @@ public final class FollowTableFactory implements QueueFactory {
     upstream.checkFollowable();
     List<String> columns = List.copyOf(DataType.getFieldNames(context.getPhysicalRowDataType()));
     return new FollowTableSource(options, new FollowPlan(upstream, columns, null, null, null));
+  }
+
+  /** A position is the first snapshot not yet begun, and the rows left of the one before it. */
+  @Override
+  public OptionalLong backlog(SourceOptions options, Map<String, String> positions) {
+    Upstream upstream =
+        Upstream.open(options.get(FollowOptions.TABLE), options.get(FollowOptions.PATH));
+    String position = positions.get(upstream.incarnation());
+    if (position == null) {
+      return OptionalLong.empty();
+    }
+    String[] parts = position.split(":", 2);
+    return OptionalLong.of(
+        upstream.recordsFrom(Long.parseLong(parts[0])) + Long.parseLong(parts[1]));
   }
 
   @Override

@@ -7,6 +7,7 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.LongStream;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.catalog.CatalogContext;
@@ -83,6 +84,14 @@ record Upstream(String name, FileStoreTable table, String incarnation) implement
     }
     boolean addsRows = snapshot.commitKind() == Snapshot.CommitKind.APPEND;
     return new Cursor(next + 1, addsRows ? splits(snapshot, ScanMode.DELTA) : List.of(), 0);
+  }
+
+  long recordsFrom(long firstSnapshot) {
+    return LongStream.rangeClosed(firstSnapshot, latestSnapshot())
+        .mapToObj(this::snapshot)
+        .filter(snapshot -> snapshot.commitKind() == Snapshot.CommitKind.APPEND)
+        .mapToLong(Snapshot::deltaRecordCount)
+        .sum();
   }
 
   private List<DataSplit> splits(Snapshot snapshot, ScanMode mode) {

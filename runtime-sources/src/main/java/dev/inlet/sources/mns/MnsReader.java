@@ -112,7 +112,9 @@ final class MnsReader implements SourceReader<RowData, QueueSplit> {
 
   @Override
   public void handleSourceEvents(SourceEvent event) {
-    assigned = event instanceof AssignmentComplete;
+    if (event instanceof AssignmentComplete) {
+      assigned = true;
+    }
     availability.wake();
   }
 

@@ -4,6 +4,7 @@ import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import dev.inlet.functions.ConstructorCalls;
 import dev.inlet.functions.MetadataCase;
+import dev.inlet.functions.OrderedViews;
 import dev.inlet.functions.PlannerExtension;
 import dev.inlet.functions.StarExpansion;
 import dev.inlet.refresh.PlannedJob;
@@ -100,7 +101,9 @@ final class Environment extends TableEnvironmentImpl {
     ConstructorCalls.apply(statement);
     StarExpansion.apply(statement, ((PlannerBase) planner)::createFlinkPlanner);
     return SqlNodeToOperationConversion.convert(
-            ((PlannerBase) planner).createFlinkPlanner(), getCatalogManager(), statement)
+            ((PlannerBase) planner).createFlinkPlanner(),
+            getCatalogManager(),
+            OrderedViews.rewrite(statement))
         .orElseThrow(
             () ->
                 new InletException(

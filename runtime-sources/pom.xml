@@ -45,6 +45,13 @@
       <groupId>org.apache.pulsar</groupId>
       <artifactId>pulsar-client</artifactId>
       <version>${pulsar.version}</version>
+      <exclusions>
+        <!-- A second copy of the Bouncy Castle jars, nested in one. -->
+        <exclusion>
+          <groupId>org.apache.pulsar</groupId>
+          <artifactId>bouncy-castle-bc</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.apache.pulsar</groupId>
@@ -55,6 +62,10 @@
         <exclusion>
           <groupId>org.apache.avro</groupId>
           <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.apache.pulsar</groupId>
+          <artifactId>bouncy-castle-bc</artifactId>
         </exclusion>
       </exclusions>
     </dependency>
@@ -86,6 +97,13 @@
       <groupId>com.aliyun.mns</groupId>
       <artifactId>aliyun-sdk-mns</artifactId>
       <version>2.0.0</version>
+      <exclusions>
+        <!-- A coverage tool. -->
+        <exclusion>
+          <groupId>org.jacoco</groupId>
+          <artifactId>org.jacoco.agent</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 </project>

@@ -2,16 +2,14 @@ package dev.inlet.catalog;
 
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
-import java.io.File;
-import java.nio.file.Path;
-import java.util.Arrays;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** The part of a warehouse through which statements, runs and the server hear of each other. */
 public final class Controls {
-  private final Path folder;
-  private final Path serverFile;
+  private final Location folder;
+  private final Location serverFile;
 
   public Controls(Warehouse warehouse) {
     folder = warehouse.ownFolder().resolve("control");
@@ -25,27 +23,29 @@ public final class Controls {
 
   /** Lists the names that have control files. A crash may have left some without their table. */
   public List<TableName> names() {
-    return subfolders(folder.toFile())
+    return subfolders(folder)
         .flatMap(
             database ->
-                subfolders(database)
-                    .map(table -> new TableName(database.getName(), table.getName())))
+                subfolders(database).map(table -> new TableName(database.name(), table.name())))
         .toList();
   }
 
-  private static Stream<File> subfolders(File parent) {
-    return Stream.ofNullable(
-            parent.listFiles(file -> file.isDirectory() && !file.getName().startsWith(".")))
-        .flatMap(Arrays::stream);
+  private static Stream<Location> subfolders(Location parent) {
+    return parent.folders().stream().filter(each -> !each.name().startsWith("."));
+  }
+
+  /** Returns how often to look for new orders, given how often that is done on a disk. */
+  public Duration pollInterval(Duration onDisk) {
+    return folder.pollInterval(onDisk);
   }
 
   public boolean hasServer() {
-    return Presence.isClaimed(serverFile);
+    return Lease.isHeld(serverFile);
   }
 
   /** Makes the caller the warehouse's one server. */
-  public Presence claimServer() {
-    return Presence.claim(serverFile)
+  public Lease claimServer() {
+    return Lease.take(serverFile)
         .orElseThrow(
             () ->
                 new InletException(

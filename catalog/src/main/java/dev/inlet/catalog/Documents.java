@@ -1,21 +1,14 @@
 package dev.inlet.catalog;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import java.io.IOException;
-import java.nio.file.Files;
+import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.FileAttribute;
 import java.util.Optional;
-import org.apache.flink.util.FileUtils;
 
 /** Versioned JSON files, each replaced whole or not at all. */
 final class Documents {
@@ -25,9 +18,9 @@ final class Documents {
 
   private Documents() {}
 
-  static <T> Optional<T> read(Path file, Class<T> type) {
-    try {
-      if (!(JSON.readTree(Files.readAllBytes(file)) instanceof ObjectNode document)) {
+  static <T> Optional<T> read(Location file, Class<T> type) {
+    try (InputStream in = file.open()) {
+      if (!(JSON.readTree(in.readAllBytes()) instanceof ObjectNode document)) {
         throw new IOException("it is not a JSON object");
       }
       int version = document.path(VERSION_FIELD).asInt();
@@ -54,31 +47,45 @@ final class Documents {
     }
   }
 
-  static void write(Path file, Object content, FileAttribute<?>... attributes) {
-    ObjectNode document = JSON.createObjectNode().put(VERSION_FIELD, FORMAT_VERSION);
-    document.setAll(JSON.<ObjectNode>valueToTree(content));
-    Path draft = file.resolveSibling(file.getFileName() + ".draft");
+  static void write(Location file, Object content) {
     try {
-      Files.createDirectories(requireNonNull(file.getParent()));
-      Files.deleteIfExists(draft);
-      Files.createFile(draft, attributes);
-      byte[] bytes = JSON.writerWithDefaultPrettyPrinter().writeValueAsBytes(document);
-      Files.write(draft, bytes, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
-      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+      file.write(bytesOf(content));
     } catch (IOException e) {
       throw failure("write", file, e);
     }
   }
 
-  static void deleteTree(Path folder) {
+  /** Writes a document with secrets in it, for its owner alone to read. */
+  static void writeSecret(Location file, Object content) {
+    if (!(file instanceof DiskLocation onDisk)) {
+      throw new InletException(
+          ErrorCode.SECRET_NOT_ALLOWED,
+          "A secret typed as a literal can't be stored in an object store, which has no owner-only"
+              + " files.",
+          "Refer to it with secret('scope', 'key').");
+    }
     try {
-      FileUtils.deleteFileOrDirectory(folder.toFile());
+      onDisk.writeForOwner(bytesOf(content));
+    } catch (IOException e) {
+      throw failure("write", file, e);
+    }
+  }
+
+  private static byte[] bytesOf(Object content) throws IOException {
+    ObjectNode document = JSON.createObjectNode().put(VERSION_FIELD, FORMAT_VERSION);
+    document.setAll(JSON.<ObjectNode>valueToTree(content));
+    return JSON.writerWithDefaultPrettyPrinter().writeValueAsBytes(document);
+  }
+
+  static void deleteTree(Location folder) {
+    try {
+      folder.delete();
     } catch (IOException e) {
       throw failure("delete", folder, e);
     }
   }
 
-  static InletException failure(String verb, Path file, Exception cause) {
+  static InletException failure(String verb, Location file, Exception cause) {
     // A parser's message would quote the file, which may hold secrets.
     String why = cause instanceof JacksonException ? "it is damaged" : cause.toString();
     return new InletException(

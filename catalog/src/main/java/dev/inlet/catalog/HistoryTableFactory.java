@@ -2,7 +2,6 @@ package dev.inlet.catalog;
 
 import static java.util.Objects.requireNonNull;
 
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -54,7 +53,7 @@ public final class HistoryTableFactory implements DynamicTableSourceFactory {
   public DynamicTableSource createDynamicTableSource(Context context) {
     FactoryUtil.TableFactoryHelper helper = FactoryUtil.createTableFactoryHelper(this, context);
     helper.validate();
-    RunLog log = new RunLog(Path.of(helper.getOptions().get(FOLDER)));
+    RunLog log = new RunLog(Location.of(helper.getOptions().get(FOLDER)));
     return new Scan(HistoryTable.rows(log), context.getPhysicalRowDataType());
   }
 

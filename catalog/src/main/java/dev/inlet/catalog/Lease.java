@@ -1,68 +1,56 @@
 package dev.inlet.catalog;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.inlet.errors.ErrorCode;
-import dev.inlet.errors.InletException;
+import java.io.Closeable;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 
-/**
- * The right to change one table. It is a lock on a file, which the operating system or the file
- * server frees when its holder dies.
- */
+/** The sole right to some work, such as changing a table. It frees itself if its holder dies. */
 public final class Lease implements AutoCloseable {
-  /** Closing any channel to a file frees this process's lock on it, so never open one twice. */
-  private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
+  private final Location lock;
+  private final Closeable held;
 
-  private final Path file;
-  private final FileChannel channel;
-
-  private Lease(Path file, FileChannel channel) {
-    this.file = file;
-    this.channel = channel;
+  private Lease(Location lock, Closeable held) {
+    this.lock = lock;
+    this.held = held;
   }
 
-  static Lease acquire(Path file, TableName table) {
-    if (!HELD.add(file)) {
-      throw busy(table);
-    }
+  /** Returns nothing if someone else holds it. */
+  static Optional<Lease> take(Location lock) {
     try {
-      Files.createDirectories(requireNonNull(file.getParent()));
-      Lease lease =
-          new Lease(
-              file, FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE));
-      if (lease.channel.tryLock() == null) {
-        lease.close();
-        throw busy(table);
-      }
-      return lease;
+      return (lock instanceof DiskLocation file
+              ? FileLocks.take(file)
+              : Claim.take((StoreLocation) lock))
+          .map(held -> new Lease(lock, held));
     } catch (IOException e) {
-      HELD.remove(file);
-      throw Documents.failure("lock", file, e);
+      throw Documents.failure("lock", lock, e);
     }
   }
 
-  private static InletException busy(TableName table) {
-    return new InletException(
-        ErrorCode.TABLE_BUSY,
-        "Another refresh of " + table + " is running.",
-        "Wait for it to end, or end it with STOP STREAMING TABLE " + table + ".");
+  /** Waits for a lease that others hold only for a moment. */
+  static Lease await(Location lock) {
+    while (true) {
+      Optional<Lease> lease = take(lock);
+      if (lease.isPresent()) {
+        return lease.get();
+      }
+      LockSupport.parkNanos(lock.pollInterval(Duration.ofMillis(5)).toNanos());
+    }
+  }
+
+  static boolean isHeld(Location lock) {
+    return lock instanceof DiskLocation file
+        ? FileLocks.isTaken(file)
+        : Claim.isTaken((StoreLocation) lock);
   }
 
   @Override
   public void close() {
     try {
-      channel.close();
+      held.close();
     } catch (IOException e) {
-      throw Documents.failure("unlock", file, e);
-    } finally {
-      HELD.remove(file);
+      throw Documents.failure("unlock", lock, e);
     }
   }
 }

@@ -1,10 +1,7 @@
 package dev.inlet.catalog;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.function.Function;
@@ -18,18 +15,21 @@ import java.util.function.Function;
  */
 record Replacement(TableName name, String oldId, String newId) {
   /** Does whatever is still to do. The caller holds the table's lease. */
-  void carryOut(Shelf live, Shelf staging, Function<String, Path> filesOf) {
+  void carryOut(Shelf live, Shelf staging, Function<String, Location> filesOf) {
+    Location journal = filesOf.apply(oldId).resolve("move.json");
+    Documents.read(journal, StoreMove.class).ifPresent(begun -> begun.carryOut(journal));
     // The table itself goes last, since it alone says whether it exists.
     for (TableName each : List.of(name.quarantine(), name)) {
       for (Shelf shelf : List.of(live, staging)) {
         if (holds(shelf, each, oldId)) {
           IcebergMetadata.delete(shelf, each);
-          move(shelf.folderOf(each), filesOf.apply(oldId).resolve("retired").resolve(each.table()));
+          Location retired = filesOf.apply(oldId).resolve("retired").resolve(each.table());
+          move(shelf.folderOf(each), retired, false, journal);
         }
       }
       if (holds(staging, each, newId)) {
         IcebergMetadata.delete(staging, each);
-        move(staging.folderOf(each), live.folderOf(each));
+        move(staging.folderOf(each), live.folderOf(each), true, journal);
       }
     }
     if (holds(live, name, newId)) {
@@ -42,16 +42,21 @@ record Replacement(TableName name, String oldId, String newId) {
     return shelf.find(name).filter(table -> StreamingTable.belongsTo(table, id)).isPresent();
   }
 
-  private static void move(Path from, Path to) {
+  /** In an object store, a folder that is not to be kept is deleted where it is. */
+  private static void move(Location from, Location to, boolean keep, Location journal) {
     try {
-      Files.createDirectories(requireNonNull(to.getParent()));
-      Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
+      if (from instanceof DiskLocation source && to instanceof DiskLocation target) {
+        target.createParent();
+        Files.move(source.path(), target.path(), StandardCopyOption.ATOMIC_MOVE);
+      } else {
+        new StoreMove(from.url(), keep ? to.url() : null).carryOut(journal);
+      }
     } catch (IOException e) {
       throw Documents.failure("move", from, e);
     }
   }
 
-  private static void deleteRetired(Path files) {
+  private static void deleteRetired(Location files) {
     Documents.deleteTree(files);
   }
 }

@@ -2,8 +2,6 @@ package dev.inlet.catalog;
 
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,13 +16,15 @@ public final class RunLog {
 
   record Positions(Map<String, String> byPartition) {}
 
-  final Path folder;
-  private final Path current;
-  private final Path ended;
-  private final Path lock;
-  private final Path positions;
+  final Location folder;
+  private final Location current;
+  private final Location ended;
+  private final Location lock;
+  private final Location positions;
+  private final Location job;
 
-  RunLog(Path folder) {
+  RunLog(Location folder) {
+    job = folder.resolve("job.json");
     this.folder = folder;
     current = folder.resolve("run.json");
     ended = folder.resolve("history.json");
@@ -36,7 +36,7 @@ public final class RunLog {
   public List<RunRecord> all() {
     // A run is stored as ended before it lets go of the lock, so this order never mistakes one.
     Optional<RunRecord> latest = Documents.read(current, RunRecord.class);
-    boolean alive = isRunning();
+    boolean alive = isRunning() || clusterJob().filter(ClusterJob::continuous).isPresent();
     List<RunRecord> runs =
         new ArrayList<>(Documents.read(ended, Ended.class).map(Ended::runs).orElse(List.of()));
     latest
@@ -45,16 +45,35 @@ public final class RunLog {
     return runs;
   }
 
+  /** Whether a process is at a run. A job that was left on a cluster has none. */
   public boolean isRunning() {
-    return Presence.isClaimed(lock);
+    return Lease.isHeld(lock);
+  }
+
+  /** Returns the job that a cluster may still be running. */
+  public Optional<ClusterJob> clusterJob() {
+    return Documents.read(job, ClusterJob.class);
+  }
+
+  public void note(ClusterJob clusterJob) {
+    Documents.write(job, clusterJob);
+  }
+
+  public void forgetClusterJob() {
+    Documents.deleteTree(job);
+  }
+
+  /** Returns the file behind {@link #clusterJob}, for a user to delete when its cluster is gone. */
+  public Location clusterJobFile() {
+    return job;
   }
 
   /** Records the start of a run, which counts as alive until the result is closed. */
-  public Presence begin(RunRecord run) {
-    if (Files.exists(current)) {
+  public Lease begin(RunRecord run) {
+    if (current.exists()) {
       store(readable());
     }
-    Presence presence = Presence.claim(lock).orElseThrow();
+    Lease presence = Lease.await(lock);
     try {
       update(run);
       return presence;

@@ -1,12 +1,9 @@
 package dev.inlet.catalog;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.inlet.errors.Causes;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -22,30 +19,32 @@ import org.apache.paimon.table.FileStoreTable;
  * A folder of Paimon tables: the warehouse's own, or those that a full refresh is still loading.
  */
 final class Shelf {
-  private final Path root;
+  private final Location root;
   private final FlinkCatalog catalog;
 
-  Shelf(Path root) {
+  Shelf(Location root) {
     this.root = root;
     Options options = new Options();
-    options.set("warehouse", "file:" + root);
+    options.set("warehouse", root.url());
     options.set("default-database", Warehouse.DEFAULT_DATABASE);
     // Other processes commit to the same tables.
     options.set("cache-enabled", "false");
     catalog =
         FlinkCatalogFactory.createCatalog(
-            Warehouse.CATALOG_NAME, CatalogContext.create(options), Shelf.class.getClassLoader());
+            Warehouse.CATALOG_NAME,
+            CatalogContext.create(options, new org.apache.paimon.flink.FlinkFileIOLoader()),
+            Shelf.class.getClassLoader());
   }
 
   FlinkCatalog catalog() {
     return catalog;
   }
 
-  Path root() {
+  Location root() {
     return root;
   }
 
-  Path folderOf(TableName name) {
+  Location folderOf(TableName name) {
     return root.resolve(name.database() + Catalog.DB_SUFFIX).resolve(name.table());
   }
 
@@ -69,9 +68,10 @@ final class Shelf {
         | Catalog.DatabaseNotExistException
         | Catalog.TableAlreadyExistException
         | RuntimeException e) {
-      if (newDatabase) {
+      Location database = root.resolve(name.database() + Catalog.DB_SUFFIX);
+      if (newDatabase && database instanceof DiskLocation folder) {
         // This fails, as it should, if someone else has begun to use it.
-        requireNonNull(folderOf(name).getParent()).toFile().delete();
+        folder.path().toFile().delete();
       }
       throw new InletException(
           ErrorCode.STORAGE_FAILED,

@@ -1,13 +1,12 @@
 package dev.inlet.catalog;
 
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.apache.paimon.table.FileStoreTable;
+import org.jspecify.annotations.Nullable;
 
 /** A streaming table's files: everything that Inlet stores beside the Paimon table. */
 public final class StreamingTable {
@@ -20,10 +19,11 @@ public final class StreamingTable {
 
   private final TableName name;
   private final String id;
-  private final Path folder;
+  private final Location folder;
   private final Shelf shelf;
+  private @Nullable Fence fence;
 
-  StreamingTable(TableName name, String id, Path folder, Shelf shelf) {
+  StreamingTable(TableName name, String id, Location folder, Shelf shelf) {
     this.name = name;
     this.id = id;
     this.folder = folder;
@@ -47,7 +47,7 @@ public final class StreamingTable {
   }
 
   public TableDefinition definition() {
-    Path file = folder.resolve("definition.json");
+    Location file = folder.resolve("definition.json");
     return Documents.read(file, TableDefinition.class)
         .orElseThrow(
             () -> Documents.failure("read", file, new NoSuchFileException("it is missing")));
@@ -81,10 +81,7 @@ public final class StreamingTable {
 
   private void saveLiteralSecrets(Map<String, String> secrets) {
     if (!secrets.equals(literalSecrets())) {
-      Documents.write(
-          folder.resolve("secrets.json"),
-          new Literals(secrets),
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+      Documents.writeSecret(folder.resolve("secrets.json"), new Literals(secrets));
     }
   }
 
@@ -99,7 +96,14 @@ public final class StreamingTable {
         || (quarantined > 0 && quarantined < seen.quarantineCheckpoint());
   }
 
+  /**
+   * Records a commit. It throws if this refresh has lost the table, whose state it must then leave
+   * alone.
+   */
   public void confirmCheckpoint(long checkpoint) {
+    if (fence != null) {
+      fence.check();
+    }
     Documents.write(
         stateFolder().resolve("confirmed.json"),
         new Confirmed(checkpoint, lastQuarantineCheckpoint()));
@@ -110,12 +114,12 @@ public final class StreamingTable {
   }
 
   /** Returns the folder of the job's checkpoints and savepoints. */
-  public Path stateFolder() {
+  public Location stateFolder() {
     return folder.resolve("state");
   }
 
   /** Returns an empty folder for what a running job reports. */
-  public Path newRunFolder() {
+  public Location newRunFolder() {
     Documents.deleteTree(folder.resolve("run"));
     return folder.resolve("run").resolve(UUID.randomUUID().toString());
   }
@@ -154,8 +158,20 @@ public final class StreamingTable {
 
   private FileStoreTable forWriting(FileStoreTable table) {
     // Unforced, a checkpoint without rows would leave no sign that it was committed.
-    return table.copy(
-        Map.of("commit.user-prefix", commitUserPrefix(), "commit.force-create-snapshot", "true"));
+    return fenced(table)
+        .copy(
+            Map.of(
+                "commit.user-prefix", commitUserPrefix(), "commit.force-create-snapshot", "true"));
+  }
+
+  private FileStoreTable fenced(FileStoreTable table) {
+    if (folder instanceof DiskLocation) {
+      return table;
+    } else if (fence == null) {
+      fence = new Fence(folder.resolve("writer"));
+    }
+    return org.apache.paimon.table.FileStoreTableFactory.create(
+        fence, table.location(), table.schema(), table.catalogEnvironment());
   }
 
   private FileStoreTable data() {

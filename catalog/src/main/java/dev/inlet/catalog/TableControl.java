@@ -1,10 +1,6 @@
 package dev.inlet.catalog;
 
-import java.io.IOException;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.function.UnaryOperator;
 
 /**
@@ -12,14 +8,19 @@ import java.util.function.UnaryOperator;
  * orders can change while another process holds its lease.
  */
 public final class TableControl {
-  private final Path folder;
+  private final Location folder;
 
-  TableControl(Path folder) {
+  TableControl(Location folder) {
     this.folder = folder;
   }
 
   public RunLog runs() {
     return new RunLog(folder);
+  }
+
+  /** Returns how often to look for new orders, given how often that is done on a disk. */
+  public Duration pollInterval(Duration onDisk) {
+    return folder.pollInterval(onDisk);
   }
 
   public Orders orders() {
@@ -28,22 +29,11 @@ public final class TableControl {
 
   /** Changes the orders, with no other change between the reading and the writing. */
   public void change(UnaryOperator<Orders> change) {
-    Path lock = folder.resolve("orders.lock");
-    // A file lock keeps out other processes, but not other threads.
-    synchronized (TableControl.class) {
-      try (FileChannel channel =
-          FileChannel.open(
-              Files.createDirectories(folder).resolve(lock),
-              StandardOpenOption.CREATE,
-              StandardOpenOption.WRITE)) {
-        channel.lock();
-        Orders before = orders();
-        Orders after = change.apply(before);
-        if (!after.equals(before)) {
-          Documents.write(folder.resolve("orders.json"), after);
-        }
-      } catch (IOException e) {
-        throw Documents.failure("lock", lock, e);
+    try (Lease lease = Lease.await(folder.resolve("orders.lock"))) {
+      Orders before = orders();
+      Orders after = change.apply(before);
+      if (!after.equals(before)) {
+        Documents.write(folder.resolve("orders.json"), after);
       }
     }
   }

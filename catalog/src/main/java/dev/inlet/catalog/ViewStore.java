@@ -8,12 +8,8 @@ import java.io.IOException;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.flink.table.catalog.CatalogBaseTable;
 import org.apache.flink.table.catalog.CatalogView;
 import org.apache.flink.table.catalog.ObjectPath;
@@ -23,10 +19,10 @@ import org.apache.flink.table.catalog.ResolvedCatalogView;
 final class ViewStore {
   private static final String SUFFIX = ".json";
 
-  private final Path folder;
+  private final Location folder;
   private final ViewPolicy policy;
 
-  ViewStore(Path folder, ViewPolicy policy) {
+  ViewStore(Location folder, ViewPolicy policy) {
     this.folder = folder;
     this.policy = policy;
   }
@@ -37,12 +33,12 @@ final class ViewStore {
   }
 
   boolean has(ObjectPath view) {
-    return Files.exists(file(view));
+    return file(view).exists();
   }
 
   List<String> list(String database) {
-    return Stream.ofNullable(folderOf(database).toFile().list())
-        .flatMap(Arrays::stream)
+    return folderOf(database).files().stream()
+        .map(Location::name)
         .filter(file -> file.endsWith(SUFFIX))
         .map(file -> URLDecoder.decode(file.substring(0, file.length() - SUFFIX.length()), UTF_8))
         .toList();
@@ -60,10 +56,7 @@ final class ViewStore {
     if (stored.secrets().isEmpty()) {
       Documents.write(file(path), stored);
     } else {
-      Documents.write(
-          file(path),
-          stored,
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+      Documents.writeSecret(file(path), stored);
     }
   }
 
@@ -80,7 +73,11 @@ final class ViewStore {
 
   void rename(ObjectPath from, ObjectPath to) {
     try {
-      Files.move(file(from), file(to));
+      if (file(from) instanceof DiskLocation source && file(to) instanceof DiskLocation target) {
+        Files.move(source.path(), target.path());
+      } else {
+        ((StoreLocation) file(from)).moveTo((StoreLocation) file(to));
+      }
     } catch (IOException e) {
       throw Documents.failure("rename", file(from), e);
     }
@@ -90,13 +87,13 @@ final class ViewStore {
     Documents.deleteTree(file(view));
   }
 
-  private Path file(ObjectPath view) {
+  private Location file(ObjectPath view) {
     return folderOf(view.getDatabaseName())
         .resolve(URLEncoder.encode(view.getObjectName(), UTF_8) + SUFFIX);
   }
 
   /** Encoded and suffixed, so that no name leads out of the folder. */
-  private Path folderOf(String database) {
+  private Location folderOf(String database) {
     return folder.resolve(URLEncoder.encode(database, UTF_8) + ".db");
   }
 }

@@ -1,13 +1,10 @@
 package dev.inlet.catalog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
+import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
-import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,13 +19,15 @@ public final class Warehouse implements AutoCloseable {
   public static final String CATALOG_NAME = "default_catalog";
   public static final String DEFAULT_DATABASE = "default_database";
 
-  private final Path root;
+  private final Location root;
   private final Shelf live;
   private @Nullable Shelf staging;
 
-  public Warehouse(Path folder) {
+  public Warehouse(Location folder) {
     try {
-      root = Files.createDirectories(folder).toRealPath();
+      folder.createFolder();
+      root =
+          folder instanceof DiskLocation disk ? new DiskLocation(disk.path().toRealPath()) : folder;
     } catch (IOException e) {
       throw Documents.failure("create the warehouse", folder, e);
     }
@@ -37,8 +36,13 @@ public final class Warehouse implements AutoCloseable {
   }
 
   /** Returns the folder of Inlet's own files. */
-  Path ownFolder() {
+  Location ownFolder() {
     return root.resolve(".inlet");
+  }
+
+  /** Returns the folder in which jobs that feed no table report, if they run on other machines. */
+  public Location reportsFolder() {
+    return ownFolder().resolve("reports");
   }
 
   ViewStore views(ViewPolicy policy) {
@@ -66,7 +70,7 @@ public final class Warehouse implements AutoCloseable {
 
   /** Returns the table that an unfinished full refresh is loading, to take this one's place. */
   public Optional<StreamingTable> successorOf(StreamingTable table) {
-    return Files.exists(ownFolder().resolve("staging"))
+    return ownFolder().resolve("staging").exists()
         ? find(staging(), table.name())
         : Optional.empty();
   }
@@ -96,8 +100,13 @@ public final class Warehouse implements AutoCloseable {
   public Lease lease(TableName name) {
     name.checkStorable();
     Lease lease =
-        Lease.acquire(
-            ownFolder().resolve("leases").resolve(name.database()).resolve(name.table()), name);
+        Lease.take(ownFolder().resolve("leases").resolve(name.database()).resolve(name.table()))
+            .orElseThrow(
+                () ->
+                    new InletException(
+                        ErrorCode.TABLE_BUSY,
+                        "Another refresh of " + name + " is running.",
+                        "Wait for it to end, or end it with STOP STREAMING TABLE " + name + "."));
     try {
       Documents.read(replacementFile(name), Replacement.class).ifPresent(this::finish);
       return lease;
@@ -178,14 +187,11 @@ public final class Warehouse implements AutoCloseable {
 
   /** Without this, a table whose replacement was cut short would be missing for readers. */
   public void finishReplacements() {
-    File[] files =
-        ownFolder()
-            .resolve("replacing")
-            .toFile()
-            .listFiles((folder, name) -> name.endsWith(".json"));
-    for (File file : requireNonNullElse(files, new File[0])) {
+    for (Location file : ownFolder().resolve("replacing").files()) {
       try {
-        Documents.read(file.toPath(), Replacement.class)
+        Optional.of(file)
+            .filter(each -> each.name().endsWith(".json"))
+            .flatMap(each -> Documents.read(each, Replacement.class))
             .ifPresent(replacement -> lease(replacement.name()).close());
       } catch (InletException e) {
         // Its holder is at it right now, or this process may only read.
@@ -193,7 +199,7 @@ public final class Warehouse implements AutoCloseable {
     }
   }
 
-  private Path replacementFile(TableName name) {
+  private Location replacementFile(TableName name) {
     return ownFolder()
         .resolve("replacing")
         .resolve(
@@ -201,7 +207,7 @@ public final class Warehouse implements AutoCloseable {
                 + ".json");
   }
 
-  private Path filesOf(String id) {
+  private Location filesOf(String id) {
     // Parsed, since an id becomes part of a path that DROP deletes.
     return ownFolder().resolve("tables").resolve(UUID.fromString(id).toString());
   }

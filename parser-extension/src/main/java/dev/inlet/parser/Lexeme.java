@@ -8,19 +8,19 @@ import java.util.function.IntPredicate;
  * A piece of SQL text, found without parsing. Scripts are split and secrets are masked on these,
  * since both must work on text that does not parse.
  */
-record Lexeme(Kind kind, int start, int end, String text) {
-  enum Kind {
+public record Lexeme(Kind kind, int start, int end, String text) {
+  public enum Kind {
     WORD,
     STRING,
     SYMBOL
   }
 
-  boolean is(String wordOrSymbol) {
+  public boolean is(String wordOrSymbol) {
     return text.equalsIgnoreCase(wordOrSymbol);
   }
 
   /** Returns a string's or a quoted name's content, and any other lexeme's text. */
-  String unquoted() {
+  public String unquoted() {
     String quote = text.substring(0, 1);
     if (!"'\"`".contains(quote)) {
       return text;
@@ -33,7 +33,7 @@ record Lexeme(Kind kind, int start, int end, String text) {
   }
 
   /** Returns the lexemes of {@code sql}, without its white space and comments. */
-  static List<Lexeme> scan(String sql) {
+  public static List<Lexeme> scan(String sql) {
     List<Lexeme> lexemes = new ArrayList<>();
     // A file may begin with a byte-order mark.
     int start = sql.startsWith("\uFEFF") ? 1 : 0;

@@ -1,32 +1,11 @@
 package dev.inlet.parser;
 
-import java.util.List;
 import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlWriter;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** {@code DESCRIBE HISTORY name}. */
-public final class SqlDescribeHistory extends SqlInletStatement {
-  private final SqlIdentifier name;
-
+public final class SqlDescribeHistory extends SqlTableCommand {
   SqlDescribeHistory(SqlParserPos pos, SqlIdentifier name) {
-    super(pos, "DESCRIBE HISTORY");
-    this.name = name;
-  }
-
-  public SqlIdentifier name() {
-    return name;
-  }
-
-  @Override
-  public List<SqlNode> getOperandList() {
-    return List.of(name);
-  }
-
-  @Override
-  public void unparse(SqlWriter writer, int leftPrec, int rightPrec) {
-    writer.keyword(getOperator().getName());
-    name.unparse(writer, 0, 0);
+    super(pos, "DESCRIBE HISTORY", name);
   }
 }

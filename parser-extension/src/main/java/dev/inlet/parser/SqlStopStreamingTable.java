@@ -1,32 +1,11 @@
 package dev.inlet.parser;
 
-import java.util.List;
 import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlWriter;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** {@code STOP STREAMING TABLE name}. */
-public final class SqlStopStreamingTable extends SqlInletStatement {
-  private final SqlIdentifier name;
-
+public final class SqlStopStreamingTable extends SqlTableCommand {
   SqlStopStreamingTable(SqlParserPos pos, SqlIdentifier name) {
-    super(pos, "STOP STREAMING TABLE");
-    this.name = name;
-  }
-
-  public SqlIdentifier name() {
-    return name;
-  }
-
-  @Override
-  public List<SqlNode> getOperandList() {
-    return List.of(name);
-  }
-
-  @Override
-  public void unparse(SqlWriter writer, int leftPrec, int rightPrec) {
-    writer.keyword(getOperator().getName());
-    name.unparse(writer, 0, 0);
+    super(pos, "STOP STREAMING TABLE", name);
   }
 }

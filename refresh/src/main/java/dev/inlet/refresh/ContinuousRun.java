@@ -1,16 +1,12 @@
 package dev.inlet.refresh;
 
 import dev.inlet.catalog.Commits;
+import dev.inlet.catalog.Location;
 import dev.inlet.catalog.StreamingTable;
 import dev.inlet.sources.TableRun;
-import java.io.File;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
-import org.apache.flink.api.common.JobID;
-import org.apache.flink.util.FileUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,22 +24,16 @@ final class ContinuousRun {
   private final TableRun.CommitLog commits;
   private final SourceWatch watch;
   private final RefreshObserver observer;
-  private final JobID job;
+  private final TableJob job;
   private final CompletableFuture<?> ended;
 
-  ContinuousRun(
-      StreamingTable table,
-      TableRun.CommitLog commits,
-      SourceWatch watch,
-      RefreshObserver observer,
-      JobID job,
-      CompletableFuture<?> ended) {
+  ContinuousRun(StreamingTable table, TableJob job, SourceWatch watch, RefreshObserver observer) {
     this.table = table;
-    this.commits = commits;
     this.watch = watch;
     this.observer = observer;
     this.job = job;
-    this.ended = ended;
+    commits = TableJob.commitLog(table);
+    ended = job.ended();
   }
 
   /** Returns when the run is to stop. {@code resumedFrom} is the checkpoint it began with, or 0. */
@@ -60,14 +50,9 @@ final class ContinuousRun {
   }
 
   /** Has what was read so far committed and acknowledged. */
-  void settle(Cluster cluster) {
+  void settle() {
     long giveUpAt = System.nanoTime() + COMMIT_PATIENCE.toNanos();
-    // It is refused until all the job's tasks are running.
-    for (boolean taken = false; !taken && !ended.isDone() && System.nanoTime() - giveUpAt < 0; ) {
-      CompletableFuture<?> checkpoint = cluster.checkpoint(job);
-      taken = await(checkpoint::isDone, COMMIT_PATIENCE) && !checkpoint.isCompletedExceptionally();
-      Jobs.await(ended, POLL);
-    }
+    checkpoint(() -> System.nanoTime() - giveUpAt >= 0);
     long last = ResumePoint.newest(table).map(ResumePoint::checkpointId).orElse(0L);
     if (!await(() -> commits.lastCommitted() >= last, COMMIT_PATIENCE)
         || !await(() -> watch.acknowledged() >= last, ACKNOWLEDGEMENT_PATIENCE)) {
@@ -75,10 +60,22 @@ final class ContinuousRun {
     }
   }
 
+  /**
+   * Returns when a checkpoint is complete. One is refused until all the job's tasks are running.
+   */
+  void checkpoint(BooleanSupplier giveUp) {
+    for (boolean taken = false; !taken && !ended.isDone() && !giveUp.getAsBoolean(); ) {
+      CompletableFuture<?> checkpoint = job.checkpoint();
+      taken = await(checkpoint::isDone, COMMIT_PATIENCE) && !checkpoint.isCompletedExceptionally();
+      Jobs.await(ended, POLL);
+    }
+  }
+
   /** Returns whether the condition came true, or the job finished, in time. Throws if it failed. */
   private boolean await(BooleanSupplier condition, Duration patience) {
     long giveUpAt = System.nanoTime() + patience.toNanos();
-    while (!condition.getAsBoolean() && !Jobs.await(ended, POLL)) {
+    while (!condition.getAsBoolean()
+        && !Jobs.await(ended, table.stateFolder().pollInterval(POLL))) {
       watch.update(observer);
       if (System.nanoTime() - giveUpAt > 0) {
         return false;
@@ -89,11 +86,8 @@ final class ContinuousRun {
 
   /** A checkpoint of this job needs none of theirs, and Flink removes the job's own older ones. */
   private void discardEarlierRuns() {
-    File[] earlier =
-        table
-            .stateFolder()
-            .toFile()
-            .listFiles(file -> file.isDirectory() && !file.getName().equals(job.toString()));
-    Stream.ofNullable(earlier).flatMap(Arrays::stream).forEach(FileUtils::deleteDirectoryQuietly);
+    table.stateFolder().folders().stream()
+        .filter(folder -> !folder.name().equals(job.id().toString()))
+        .forEach(Location::discard);
   }
 }

@@ -28,20 +28,32 @@ public final class JobCounters implements MetricReporterFactory, MetricReporter 
     cluster.setString("metrics.reporter.inlet.factory.class", JobCounters.class.getName());
   }
 
-  static void watch(JobID job) {
-    JOBS.put(job.toString(), new ConcurrentHashMap<>());
+  static boolean isKept(String name) {
+    return name.startsWith(PREFIX) || name.endsWith(LATE);
   }
 
-  static void forget(JobID job) {
-    JOBS.remove(job.toString());
-  }
+  static Cluster.Counters watch(JobID job) {
+    Map<Key, Counter> counters = new ConcurrentHashMap<>();
+    JOBS.put(job.toString(), counters);
+    return new Cluster.Counters() {
+      @Override
+      public long sum(String name) {
+        return counters.entrySet().stream()
+            .filter(counter -> counter.getKey().name().endsWith(name))
+            .mapToLong(counter -> counter.getValue().getCount())
+            .sum();
+      }
 
-  /** Adds up the job's counters whose names end with {@code name}. */
-  static long sum(JobID job, String name) {
-    return JOBS.getOrDefault(job.toString(), Map.of()).entrySet().stream()
-        .filter(counter -> counter.getKey().name().endsWith(name))
-        .mapToLong(counter -> counter.getValue().getCount())
-        .sum();
+      @Override
+      public void fetch() {
+        // These are the operators' own counters.
+      }
+
+      @Override
+      public void close() {
+        JOBS.remove(job.toString());
+      }
+    };
   }
 
   @Override
@@ -51,7 +63,7 @@ public final class JobCounters implements MetricReporterFactory, MetricReporter 
 
   @Override
   public void notifyOfAddedMetric(Metric metric, String name, MetricGroup group) {
-    if (metric instanceof Counter counter && (name.startsWith(PREFIX) || name.endsWith(LATE))) {
+    if (metric instanceof Counter counter && isKept(name)) {
       Map<String, String> scope = group.getAllVariables();
       Map<Key, Counter> counters = JOBS.get(scope.getOrDefault("<job_id>", ""));
       if (counters != null) {
@@ -77,6 +89,6 @@ public final class JobCounters implements MetricReporterFactory, MetricReporter 
 
   @Override
   public void close() {
-    // It holds nothing but what forget() removes.
+    // It holds nothing but the counters of jobs that are watched.
   }
 }

@@ -1,55 +1,72 @@
 package dev.inlet.refresh;
 
+import dev.inlet.catalog.ClusterJob;
 import dev.inlet.catalog.Commits;
 import dev.inlet.catalog.StreamingTable;
+import dev.inlet.catalog.TableDefinition;
 import dev.inlet.sources.BadMessages;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.flink.api.common.JobID;
 
-/** Counts what one job does to its table, from before it is submitted. */
+/** Counts what one job does to its table. */
 final class JobTally implements AutoCloseable {
-  private final JobID job;
-  private final List<String> expectations;
+  private final Cluster.Counters counters;
+  private final ClusterJob.Baseline baseline;
   private final Commits commits;
   private final Optional<Commits> quarantineCommits;
   private final boolean keyed;
-  private final long recordsBefore;
-  private final long quarantinedBefore;
+  private final boolean needsCounters;
 
-  JobTally(StreamingTable table, JobID job, List<String> expectations) {
-    this.job = job;
-    this.expectations = expectations;
+  JobTally(StreamingTable table, Cluster.Counters counters, ClusterJob.Baseline baseline) {
+    this.counters = counters;
+    this.baseline = baseline;
     commits = table.commits();
     quarantineCommits = table.quarantineCommits();
     keyed = !table.layout().primaryKey().isEmpty();
-    recordsBefore = commits.records();
-    quarantinedBefore = quarantined();
-    JobCounters.watch(job);
+    TableDefinition definition = table.definition();
+    needsCounters =
+        keyed
+            || !baseline.expectations().isEmpty()
+            || !definition.statefulOperators().isEmpty()
+            || definition.sources().values().stream()
+                .anyMatch(source -> source.options().containsKey(BadMessages.ON_ERROR.key()));
+  }
+
+  static ClusterJob.Baseline baseline(StreamingTable table, List<String> expectations) {
+    return new ClusterJob.Baseline(
+        table.commits().records(), records(table.quarantineCommits()), expectations);
+  }
+
+  /** To be called just before the job is stopped. It can take seconds on a remote cluster. */
+  void complete() {
+    if (needsCounters) {
+      counters.fetch();
+    }
   }
 
   RefreshOutcome soFar() {
     Map<String, Long> violations = new LinkedHashMap<>();
-    expectations.forEach(
-        name ->
-            violations.put(name, JobCounters.sum(job, TableGate.VIOLATIONS + violations.size())));
+    baseline
+        .expectations()
+        .forEach(
+            name -> violations.put(name, counters.sum(TableGate.VIOLATIONS + violations.size())));
     return new RefreshOutcome(
         // Compaction changes the record count of a table with a primary key.
-        keyed ? JobCounters.sum(job, TableGate.ROWS_WRITTEN) : commits.records() - recordsBefore,
-        quarantined() - quarantinedBefore,
-        JobCounters.sum(job, BadMessages.SKIPPED),
-        JobCounters.sum(job, JobCounters.LATE),
+        keyed ? counters.sum(TableGate.ROWS_WRITTEN) : commits.records() - baseline.records(),
+        records(quarantineCommits) - baseline.quarantined(),
+        counters.sum(BadMessages.SKIPPED),
+        counters.sum(JobCounters.LATE),
         violations);
   }
 
-  private long quarantined() {
-    return quarantineCommits.map(Commits::records).orElse(0L);
+  private static long records(Optional<Commits> quarantine) {
+    return quarantine.map(Commits::records).orElse(0L);
   }
 
   @Override
   public void close() {
-    JobCounters.forget(job);
+    counters.close();
   }
 }

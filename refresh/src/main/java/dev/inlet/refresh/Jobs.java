@@ -5,10 +5,8 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.apache.flink.core.execution.JobClient;
 
 /** Waiting for Flink jobs. */
 public final class Jobs {
@@ -26,16 +24,6 @@ public final class Jobs {
       throw new CancellationException("Interrupted while waiting for a job");
     } catch (ExecutionException e) {
       throw new CompletionException(e.getCause());
-    }
-  }
-
-  /** Returns when the job is no longer running. */
-  public static void cancelAndWait(JobClient job) {
-    CompletableFuture<?> ended = job.getJobExecutionResult().handle((result, failure) -> true);
-    while (!ended.isDone()) {
-      // Asked again and again, since a job that is still initializing refuses.
-      Future<?> unused = job.cancel();
-      ended.copy().completeOnTimeout(null, 1, TimeUnit.SECONDS).join();
     }
   }
 }

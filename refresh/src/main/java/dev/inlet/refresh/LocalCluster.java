@@ -1,8 +1,11 @@
 package dev.inlet.refresh;
 
+import java.net.URI;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.dag.Pipeline;
 import org.apache.flink.client.deployment.executors.PipelineExecutorUtils;
@@ -64,6 +67,31 @@ public final class LocalCluster implements Cluster {
     // The REST port has no authentication, so it must not take jars.
     settings.set(WebOptions.SUBMIT_ENABLE, false);
     return settings;
+  }
+
+  @Override
+  public Optional<String> remoteAddress() {
+    return Optional.empty();
+  }
+
+  @Override
+  public URI webUi() {
+    return cluster().thenCompose(MiniCluster::getRestAddress).join();
+  }
+
+  @Override
+  public Counters counters(JobID job) {
+    return JobCounters.watch(job);
+  }
+
+  @Override
+  public void end(JobClient job) {
+    CompletableFuture<?> ended = job.getJobExecutionResult().handle((result, failure) -> true);
+    while (!ended.isDone()) {
+      // Asked again and again, since a job that is still initializing refuses.
+      Future<?> unused = job.cancel();
+      ended.copy().completeOnTimeout(null, 1, TimeUnit.SECONDS).join();
+    }
   }
 
   @Override

@@ -2,7 +2,10 @@ package dev.inlet.refresh;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.inlet.catalog.ClusterJob;
 import dev.inlet.catalog.Commits;
+import dev.inlet.catalog.Location;
+import dev.inlet.catalog.RunLog;
 import dev.inlet.catalog.StoredSource;
 import dev.inlet.catalog.StreamingTable;
 import dev.inlet.catalog.TableDefinition;
@@ -12,15 +15,12 @@ import dev.inlet.errors.InletException;
 import dev.inlet.sources.QueueSource;
 import dev.inlet.sources.StatusBoard;
 import dev.inlet.sources.TableRun;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.stream.Stream;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.connector.source.Source;
@@ -34,16 +34,22 @@ import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.core.execution.CheckpointingMode;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.RecoveryClaimMode;
-import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.table.data.RowData;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One run of a streaming table's job. The caller holds the table's lease. */
 public final class Refresh {
-  private static final Logger LOG = LoggerFactory.getLogger(Refresh.class);
+  /** How long a job runs. */
+  public enum Mode {
+    /** Until it has loaded what its sources hold. */
+    BOUNDED,
+    /** Until the observer cancels it. */
+    CONTINUOUS,
+    /** On a remote cluster, after this run has returned. */
+    DETACHED
+  }
+
   private static final Duration POLL = Duration.ofMillis(20);
 
   /** How long after a checkpoint to wait for its acknowledgement, before taking another. */
@@ -52,20 +58,20 @@ public final class Refresh {
   private final StreamingTable table;
   private final Cluster cluster;
   private final RefreshObserver observer;
+  private final RunLog log;
+  private final Mode mode;
   private final boolean continuous;
-  private final Commits commits;
-  private final Optional<Commits> quarantineCommits;
+  private final Duration poll;
   private final SourceWatch watch = new SourceWatch();
 
-  /** A continuous run goes on past what its sources hold, until the observer cancels it. */
-  public Refresh(
-      StreamingTable table, Cluster cluster, RefreshObserver observer, boolean continuous) {
-    this.continuous = continuous;
+  public Refresh(StreamingTable table, Cluster cluster, RunRecorder recorder, Mode mode) {
     this.table = table;
     this.cluster = cluster;
-    this.observer = observer;
-    commits = table.commits();
-    quarantineCommits = table.quarantineCommits();
+    this.mode = mode;
+    observer = recorder;
+    log = recorder.log();
+    continuous = mode != Mode.BOUNDED;
+    poll = table.stateFolder().pollInterval(POLL);
   }
 
   /** Returns the settings that a table's job must be planned with. */
@@ -85,7 +91,7 @@ public final class Refresh {
   public void run(PlannedJob planned, List<String> expectations) {
     ForeignSources foreign = new ForeignSources(planned.sinks());
     // If only one of its two tables has made the last commit, resuming refuses.
-    if (commitLog().lastCommitted() == Commits.END_OF_INPUT) {
+    if (TableJob.commitLog(table).lastCommitted() == Commits.END_OF_INPUT) {
       foreign.sayAllLoaded(observer::notice);
       return;
     }
@@ -96,76 +102,96 @@ public final class Refresh {
     Configuration settings = jobSettings(resumePoint);
     settings.addAll(foreign.jobSettings(resumePoint.isPresent(), continuous));
     StreamGraph graph = planned.toGraph(settings);
-    Path runFolder = table.newRunFolder();
+    Location runFolder = table.newRunFolder();
     attachSources(planned.sinks(), graph, runFolder);
     if (continuous) {
       foreign.attachContinuous(graph);
     } else {
       foreign.attach(graph, operator -> board(runFolder, operator), watch);
     }
-    try (JobTally tally = new JobTally(table, graph.getJobID(), expectations)) {
+    ClusterJob.Baseline baseline = JobTally.baseline(table, expectations);
+    try (JobTally tally = new JobTally(table, cluster.counters(graph.getJobID()), baseline)) {
       observer.jobBegan(tally::soFar);
       try {
-        runToEnd(
-            planned.submit(graph), foreign, resumePoint.map(ResumePoint::checkpointId).orElse(0L));
+        TableJob job = new TableJob(table, cluster, submit(planned, graph, baseline));
+        attend(job, foreign, tally, resumePoint.map(ResumePoint::checkpointId).orElse(0L));
       } finally {
         observer.jobEnded();
       }
     }
   }
 
-  private void runToEnd(JobClient job, ForeignSources foreign, long resumedFrom) {
-    CompletableFuture<?> ended = job.getJobExecutionResult();
+  private JobClient submit(PlannedJob planned, StreamGraph graph, ClusterJob.Baseline baseline) {
+    Optional<ClusterJob> noted =
+        cluster
+            .remoteAddress()
+            .map(
+                address ->
+                    new ClusterJob(
+                        address,
+                        graph.getJobID().toString(),
+                        continuous,
+                        false,
+                        System.currentTimeMillis(),
+                        baseline));
+    noted.ifPresent(log::note);
+    JobClient client = planned.submit(graph);
+    noted.map(ClusterJob::confirmed).ifPresent(log::note);
+    return client;
+  }
+
+  private void attend(TableJob job, ForeignSources foreign, JobTally tally, long resumedFrom) {
+    boolean left = false;
     try {
       if (foreign.jobEnds()) {
-        awaitEnd(ended);
-      } else if (continuous) {
-        ContinuousRun run =
-            new ContinuousRun(table, commitLog(), watch, observer, job.getJobID(), ended);
-        observer.notice(table.name() + " is running continuously.");
-        run.follow(resumedFrom);
-        run.settle(cluster);
-        stop(job, ended);
+        awaitEnd(job.ended());
+      } else if (mode == Mode.DETACHED) {
+        left = leave(job);
       } else {
-        awaitSettled(job, ended, new ForeignCommit(table, foreign));
-        stop(job, ended);
+        if (continuous) {
+          observer.notice(table.name() + " is running continuously.");
+          ContinuousRun run = new ContinuousRun(table, job, watch, observer);
+          run.follow(resumedFrom);
+          run.settle();
+        } else {
+          awaitSettled(job, new ForeignCommit(table, foreign));
+        }
+        tally.complete();
+        job.stop();
       }
     } finally {
-      // The lease must outlast the job, however this ends.
-      Jobs.cancelAndWait(job);
-      table.confirmCheckpoint(commits.lastCheckpoint());
-      ResumePoint.discardOlder(table);
-    }
-    mergeSmallFiles();
-  }
-
-  private void mergeSmallFiles() {
-    // A commit that is still to make may merge the same files, and would then fail for ever.
-    long committed = commitLog().lastCommitted();
-    if (ResumePoint.newest(table).filter(state -> state.checkpointId() > committed).isEmpty()) {
-      try {
-        table.mergeSmallFiles();
-      } catch (Exception e) {
-        LOG.warn("Could not merge the small files of {}", table.name(), e);
-        observer.notice(
-            "The small files of " + table.name() + " were not merged; the log says why.");
+      // The lease must outlast a job that is not left on purpose, however this ends.
+      if (!left) {
+        job.end(log);
       }
     }
+    if (!left) {
+      job.mergeSmallFiles(observer::notice);
+    }
   }
 
-  /**
-   * A message may be acknowledged only when both of the tables that it could be in have committed.
-   */
-  private TableRun.CommitLog commitLog() {
-    List<Commits> all = Stream.concat(Stream.of(commits), quarantineCommits.stream()).toList();
-    return () -> all.stream().mapToLong(Commits::lastCheckpoint).min().orElseThrow();
+  /** Waits until a checkpoint has shown that the job works, and returns whether it still runs. */
+  private boolean leave(TableJob job) {
+    new ContinuousRun(table, job, watch, observer).checkpoint(observer::isCancelled);
+    checkNotCancelled();
+    observer.notice(
+        table.name()
+            + " is running continuously on "
+            + cluster.remoteAddress().orElseThrow()
+            + " as job "
+            + job.id()
+            + ", until STOP STREAMING TABLE "
+            + table.name()
+            + ".");
+    return !Jobs.await(job.ended(), Duration.ZERO);
   }
 
   private Configuration jobSettings(Optional<ResumePoint> resumePoint) {
     Configuration settings = new Configuration();
     settings.set(PipelineOptions.NAME, "refresh " + table.name());
+    settings.set(Cluster.OUTLIVES_CLIENT, continuous);
     settings.set(CheckpointingOptions.CHECKPOINT_STORAGE, "filesystem");
-    settings.set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, uri(table.stateFolder()));
+    settings.set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, table.stateFolder().url());
     settings.set(CheckpointingOptions.CREATE_CHECKPOINT_SUB_DIR, true);
     settings.set(
         CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION,
@@ -173,12 +199,12 @@ public final class Refresh {
     settings.set(StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE, false);
     settings.set(StateRecoveryOptions.RESTORE_MODE, RecoveryClaimMode.NO_CLAIM);
     resumePoint.ifPresent(
-        point -> settings.set(StateRecoveryOptions.SAVEPOINT_PATH, uri(point.folder())));
+        point -> settings.set(StateRecoveryOptions.SAVEPOINT_PATH, point.folder().url()));
     return settings;
   }
 
-  private static StatusBoard board(Path runFolder, Transformation<?> source) {
-    return new StatusBoard(uri(runFolder.resolve("source-" + source.getId())));
+  private static StatusBoard board(Location runFolder, Transformation<?> source) {
+    return StatusBoard.open(runFolder.resolve("source-" + source.getId()).url());
   }
 
   /** Stores what a later full refresh must find again, while the sources still hold it. */
@@ -200,13 +226,14 @@ public final class Refresh {
     return noted;
   }
 
-  private void attachSources(List<Transformation<?>> sinks, StreamGraph graph, Path runFolder) {
+  private void attachSources(List<Transformation<?>> sinks, StreamGraph graph, Location runFolder) {
     Map<String, StoredSource> stored = noteFirstMessages(sinks);
     JobOperators.queues(sinks)
         .forEach(
             (identity, operator) -> {
               StatusBoard board = board(runFolder, operator);
-              TableRun run = new TableRun(table.id(), board, commitLog(), !continuous);
+              TableRun run =
+                  new TableRun(table.id(), board, TableJob.commitLog(table), !continuous);
               String start = requireNonNull(stored.get(identity), identity).start();
               Source<RowData, ?, ?> feeding =
                   ((QueueSource) operator.getSource()).feeding(run, start, observer::notice);
@@ -220,14 +247,14 @@ public final class Refresh {
   /**
    * Waits until the sources have caught up, and all that they read is committed and acknowledged.
    */
-  private void awaitSettled(JobClient job, CompletableFuture<?> ended, ForeignCommit foreign) {
+  private void awaitSettled(TableJob job, ForeignCommit foreign) {
     CompletableFuture<Long> checkpointedAt = null;
     while (!(watch.settled() && foreign.isMade())) {
       checkNotCancelled();
       if (watch.caughtUp() && needsAnother(checkpointedAt)) {
-        checkpointedAt = cluster.checkpoint(job.getJobID()).thenApply(done -> System.nanoTime());
+        checkpointedAt = job.checkpoint().thenApply(done -> System.nanoTime());
       }
-      Jobs.await(ended, POLL);
+      Jobs.await(job.ended(), poll);
       watch.update(observer);
     }
   }
@@ -257,26 +284,5 @@ public final class Refresh {
         || checkpointedAt.isCompletedExceptionally()
         || (checkpointedAt.isDone()
             && System.nanoTime() - checkpointedAt.join() > SETTLING.toNanos());
-  }
-
-  /**
-   * Stops without draining, so that open windows stay open. The savepoint has no commit pending,
-   * and so resumes even after the snapshot of our last commit has expired.
-   */
-  private void stop(JobClient job, CompletableFuture<?> ended) {
-    try {
-      job.stopWithSavepoint(false, uri(table.stateFolder()), SavepointFormatType.CANONICAL).join();
-      ended.join();
-    } catch (CompletionException e) {
-      LOG.warn(
-          "{} keeps its last checkpoint, which is committed, instead of a savepoint",
-          table.name(),
-          e);
-    }
-  }
-
-  /** Flink takes what follows the scheme as it stands, and would not undo percent-encoding. */
-  private static String uri(Path path) {
-    return "file://" + path;
   }
 }

@@ -1,5 +1,6 @@
 package dev.inlet.refresh;
 
+import dev.inlet.catalog.RunCounts;
 import java.util.Map;
 
 /**
@@ -14,4 +15,8 @@ import java.util.Map;
 public record RefreshOutcome(
     long rows, long quarantined, long skipped, long late, Map<String, Long> violations) {
   static final RefreshOutcome NOTHING = new RefreshOutcome(0, 0, 0, 0, Map.of());
+
+  RunCounts counts() {
+    return new RunCounts(rows, quarantined, skipped, late, violations);
+  }
 }

@@ -1,18 +1,13 @@
 package dev.inlet.refresh;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.inlet.catalog.Commits;
+import dev.inlet.catalog.Location;
 import dev.inlet.catalog.StreamingTable;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
-import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.Set;
@@ -23,7 +18,6 @@ import org.apache.flink.runtime.checkpoint.OperatorState;
 import org.apache.flink.runtime.checkpoint.metadata.CheckpointMetadata;
 import org.apache.flink.runtime.jobgraph.OperatorID;
 import org.apache.flink.streaming.api.graph.StreamGraphHasherV2;
-import org.apache.flink.util.FileUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,7 +26,7 @@ import org.slf4j.LoggerFactory;
  *
  * @param ended the operators that had reached the end of their input, and will not run again
  */
-record ResumePoint(Path folder, long checkpointId, Set<OperatorID> ended) {
+record ResumePoint(Location folder, long checkpointId, Set<OperatorID> ended) {
   private static final Logger LOG = LoggerFactory.getLogger(ResumePoint.class);
   private static final String METADATA = "_metadata";
 
@@ -75,37 +69,28 @@ record ResumePoint(Path folder, long checkpointId, Set<OperatorID> ended) {
   static void discardOlder(StreamingTable table) {
     Optional<ResumePoint> newest = newest(table);
     newest.ifPresent(state -> StateSeal.put(state.folder()));
-    for (Path folder : subfolders(table.stateFolder()).toList()) {
-      if (newest.isPresent() && !newest.get().folder().startsWith(folder)) {
-        FileUtils.deleteDirectoryQuietly(folder.toFile());
+    for (Location folder : table.stateFolder().folders()) {
+      if (newest.isPresent()
+          && !(newest.get().folder().url() + "/").startsWith(folder.url() + "/")) {
+        folder.discard();
       }
     }
   }
 
   static Optional<ResumePoint> newest(StreamingTable table) {
     // A savepoint is a folder of its own; checkpoints lie in their job's folder.
-    return subfolders(table.stateFolder())
-        .flatMap(folder -> Stream.concat(Stream.of(folder), subfolders(folder)))
-        .map(folder -> folder.resolve(METADATA))
-        .filter(Files::exists)
-        .flatMap(file -> load(file).stream())
+    return table.stateFolder().folders().stream()
+        .flatMap(folder -> Stream.concat(Stream.of(folder), folder.folders().stream()))
+        .filter(folder -> folder.resolve(METADATA).exists())
+        .flatMap(folder -> load(folder).stream())
         .max(Comparator.comparingLong(ResumePoint::checkpointId));
   }
 
-  /** Flink may still be deleting a finished job's checkpoints, so a folder may have just gone. */
-  private static Stream<Path> subfolders(Path folder) {
-    return Stream.ofNullable(folder.toFile().listFiles(File::isDirectory))
-        .flatMap(Arrays::stream)
-        .map(File::toPath);
-  }
-
-  private static Optional<ResumePoint> load(Path metadata) {
-    Path folder = requireNonNull(metadata.getParent());
+  private static Optional<ResumePoint> load(Location folder) {
     try (DataInputStream in =
-        new DataInputStream(new BufferedInputStream(Files.newInputStream(metadata)))) {
+        new DataInputStream(new BufferedInputStream(folder.resolve(METADATA).open()))) {
       CheckpointMetadata state =
-          Checkpoints.loadCheckpointMetadata(
-              in, ResumePoint.class.getClassLoader(), folder.toString());
+          Checkpoints.loadCheckpointMetadata(in, ResumePoint.class.getClassLoader(), folder.url());
       Set<OperatorID> ended =
           state.getOperatorStates().stream()
               .filter(OperatorState::isFullyFinished)

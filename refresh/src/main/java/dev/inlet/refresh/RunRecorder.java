@@ -1,6 +1,6 @@
 package dev.inlet.refresh;
 
-import dev.inlet.catalog.Presence;
+import dev.inlet.catalog.Lease;
 import dev.inlet.catalog.RunCounts;
 import dev.inlet.catalog.RunLog;
 import dev.inlet.catalog.RunRecord;
@@ -24,14 +24,14 @@ import org.slf4j.LoggerFactory;
 public final class RunRecorder implements RefreshObserver, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(RunRecorder.class);
   private static final long WRITE_NANOS = Duration.ofSeconds(1).toNanos();
-  private static final long STOP_CHECK_NANOS = Duration.ofMillis(100).toNanos();
+  private static final Duration STOP_CHECK = Duration.ofMillis(100);
 
   private final TableName table;
   private final TableControl control;
   private final RunLog log;
   private final RefreshObserver user;
   private final long stopsSeen;
-  private final Presence presence;
+  private final Lease presence;
   private RunRecord run;
   private RunCounts earlierJobs = RunCounts.NONE;
   private Supplier<RefreshOutcome> currentJob = () -> RefreshOutcome.NOTHING;
@@ -71,7 +71,7 @@ public final class RunRecorder implements RefreshObserver, AutoCloseable {
   @Override
   public boolean isCancelled() {
     if (!stopped && System.nanoTime() - nextStopCheckAt >= 0) {
-      nextStopCheckAt = System.nanoTime() + STOP_CHECK_NANOS;
+      nextStopCheckAt = System.nanoTime() + control.pollInterval(STOP_CHECK).toNanos();
       stopped = control.orders().stops() != stopsSeen;
     }
     return stopped || user.isCancelled();
@@ -112,7 +112,15 @@ public final class RunRecorder implements RefreshObserver, AutoCloseable {
         all.rows(), all.quarantined(), all.skipped(), all.late(), all.violations());
   }
 
+  public RunLog log() {
+    return log;
+  }
+
+  /** Ends the record, unless the job was left running on a cluster. */
   public void succeeded() {
+    if (log.clusterJob().isPresent()) {
+      return;
+    }
     end(
         run.continuous() && isCancelled() ? RunRecord.Outcome.STOPPED : RunRecord.Outcome.SUCCEEDED,
         null);
@@ -138,9 +146,7 @@ public final class RunRecorder implements RefreshObserver, AutoCloseable {
   }
 
   private RunCounts counts() {
-    RefreshOutcome job = currentJob.get();
-    return earlierJobs.plus(
-        new RunCounts(job.rows(), job.quarantined(), job.skipped(), job.late(), job.violations()));
+    return earlierJobs.plus(currentJob.get().counts());
   }
 
   private void storeProgress() {

@@ -1,18 +1,17 @@
 package dev.inlet.refresh;
 
-import dev.inlet.errors.ErrorCode;
-import dev.inlet.errors.InletException;
+import dev.inlet.catalog.Location;
 import dev.inlet.sources.QueueSource;
 import dev.inlet.sources.ReaderStatus;
 import dev.inlet.sources.StatusBoard;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -22,33 +21,34 @@ import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.transformations.SourceTransformation;
 import org.apache.flink.table.data.RowData;
-import org.apache.flink.util.FileUtils;
-import org.apache.flink.util.function.FunctionUtils;
-import org.jspecify.annotations.Nullable;
 
 /** Passes on what the queue sources of a job that feeds no table have to say. */
 public final class SourceNotices implements AutoCloseable {
+  private static final Duration POLL = Duration.ofMillis(100);
+
   private final Consumer<String> listener;
   private final List<Supplier<Optional<ReaderStatus>>> readers = new ArrayList<>();
   private final Set<String> told = new HashSet<>();
-  private @Nullable Path folder;
+  private final Location folder;
   private boolean deleting;
+  private long nextRelayAt = System.nanoTime();
 
-  public SourceNotices(Consumer<String> listener) {
+  /** The sources report in a new folder under {@code parent}, which they must be able to reach. */
+  public SourceNotices(Location parent, Consumer<String> listener) {
+    folder = parent.resolve("inlet-job-" + UUID.randomUUID());
     this.listener = listener;
   }
 
   /** Has the job's sources report here. With {@code onlyLooking}, they delete nothing unasked. */
   public void attach(List<Transformation<?>> sinks, StreamGraph graph, boolean onlyLooking) {
     Collection<SourceTransformation<?, ?, ?>> operators = JobOperators.queues(sinks).values();
-    refuseRivals(operators);
+    QueueRules.refuseRivals(operators);
     for (SourceTransformation<?, ?, ?> operator : operators) {
-      StatusBoard board =
-          new StatusBoard("file://" + folder().resolve("source-" + operator.getId()));
+      StatusBoard board = StatusBoard.open(folder.resolve("source-" + operator.getId()).url());
       Source<RowData, ?, ?> source =
           ((QueueSource) operator.getSource()).reporting(board, onlyLooking, listener);
       if (source instanceof QueueSource queue && queue.deletesWithoutLimit()) {
-        refuseLimitAfter(operator, queue, sinks);
+        QueueRules.refuseLimitAfter(operator, queue, sinks);
         deleting = true;
       }
       IntStream.range(
@@ -63,45 +63,21 @@ public final class SourceNotices implements AutoCloseable {
     return deleting;
   }
 
-  /** Refuses a LIMIT that the source has not been told of: it would drop rows that are deleted. */
-  static void refuseLimitAfter(
-      Transformation<?> operator, QueueSource queue, List<Transformation<?>> sinks) {
-    if (JobOperators.limits(sinks).stream()
-        .anyMatch(limit -> limit.getTransitivePredecessors().contains(operator))) {
-      throw new InletException(
-          ErrorCode.UNSUPPORTED,
-          "This LIMIT can't stop the reading of "
-              + queue.identity()
-              + ", so messages past it would be deleted and dropped.",
-          "Put the LIMIT directly on a read with no WHERE or watermark, or use read_mode =>"
-              + " 'borrow'.");
-    }
-  }
-
   public static boolean anyDestructive(List<Transformation<?>> sinks) {
     return JobOperators.queues(sinks).values().stream()
         .anyMatch(
             operator -> operator.getSource() instanceof QueueSource queue && queue.isDestructive());
   }
 
-  /** Refuses a job in which two sources would take messages from one queue. */
-  static void refuseRivals(Collection<SourceTransformation<?, ?, ?>> operators) {
-    Set<String> taken = new HashSet<>();
-    for (SourceTransformation<?, ?, ?> operator : operators) {
-      if (operator.getSource() instanceof QueueSource queue
-          && queue.isDestructive()
-          && !taken.add(queue.identity())) {
-        throw new InletException(
-            ErrorCode.QUEUE_IN_USE,
-            "The statement reads "
-                + queue.identity()
-                + " in two different ways, and each would get only a part of its messages.",
-            "Read it through one view or WITH clause, with no LIMIT directly on it.");
-      }
+  /** Passes on new notices, unless it has just done so. */
+  public synchronized void relay() {
+    if (System.nanoTime() - nextRelayAt >= 0) {
+      nextRelayAt = System.nanoTime() + folder.pollInterval(POLL).toNanos();
+      relayNow();
     }
   }
 
-  public synchronized void relay() {
+  private void relayNow() {
     readers.stream()
         .flatMap(reader -> reader.get().stream())
         .flatMap(status -> status.notices().stream())
@@ -109,19 +85,12 @@ public final class SourceNotices implements AutoCloseable {
         .forEach(listener);
   }
 
-  private Path folder() {
-    if (folder == null) {
-      folder = FunctionUtils.uncheckedSupplier(() -> Files.createTempDirectory("inlet-job-")).get();
-    }
-    return folder;
-  }
-
   @Override
   public synchronized void close() {
-    relay();
-    readers.clear();
-    if (folder != null) {
-      FileUtils.deleteDirectoryQuietly(folder.toFile());
+    relayNow();
+    if (!readers.isEmpty()) {
+      readers.clear();
+      folder.discard();
     }
   }
 }

@@ -1,12 +1,9 @@
 package dev.inlet.refresh;
 
-import java.io.File;
+import dev.inlet.catalog.Location;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 import org.slf4j.Logger;
@@ -22,10 +19,10 @@ final class StateSeal {
 
   private StateSeal() {}
 
-  static void put(Path state) {
+  static void put(Location state) {
     try {
-      if (Arrays.stream(filesIn(state)).noneMatch(StateSeal::isSeal)) {
-        Files.createFile(state.resolve(sealFor(state)));
+      if (state.files().stream().noneMatch(StateSeal::isSeal)) {
+        state.resolve(sealFor(state)).write(new byte[0]);
       }
     } catch (IOException e) {
       LOG.warn("The state in {} stays without a checksum", state, e);
@@ -33,22 +30,22 @@ final class StateSeal {
   }
 
   /** The state of a job that was killed has no seal, and so none that is broken. */
-  static boolean isBroken(Path state) {
+  static boolean isBroken(Location state) {
     try {
-      return Arrays.stream(filesIn(state)).anyMatch(StateSeal::isSeal)
-          && !Files.exists(state.resolve(sealFor(state)));
+      return state.files().stream().anyMatch(StateSeal::isSeal)
+          && !state.resolve(sealFor(state)).exists();
     } catch (IOException e) {
       LOG.warn("The state in {} can't be read", state, e);
       return true;
     }
   }
 
-  private static String sealFor(Path state) throws IOException {
+  private static String sealFor(Location state) throws IOException {
     CRC32C sum = new CRC32C();
-    for (File file : filesIn(state)) {
+    for (Location file : state.files()) {
       // A file manager or a backup may leave hidden files of its own.
-      if (!file.getName().startsWith(".")) {
-        try (InputStream in = new CheckedInputStream(Files.newInputStream(file.toPath()), sum)) {
+      if (!file.name().startsWith(".")) {
+        try (InputStream in = new CheckedInputStream(file.open(), sum)) {
           in.transferTo(OutputStream.nullOutputStream());
         }
       }
@@ -56,16 +53,7 @@ final class StateSeal {
     return PREFIX + Long.toHexString(sum.getValue());
   }
 
-  private static boolean isSeal(File file) {
-    return file.getName().startsWith(PREFIX);
-  }
-
-  private static File[] filesIn(Path state) throws IOException {
-    File[] files = state.toFile().listFiles(File::isFile);
-    if (files == null) {
-      throw new IOException("Could not list " + state);
-    }
-    Arrays.sort(files);
-    return files;
+  private static boolean isSeal(Location file) {
+    return file.name().startsWith(PREFIX);
   }
 }

@@ -31,15 +31,17 @@ public final class TableSources {
 
   /** Finds a planned job's sources, and refuses those that can't feed a table. */
   public TableSources(List<Transformation<?>> sinks) {
-    SourceNotices.refuseRivals(JobOperators.queues(sinks).values());
-    for (SourceTransformation<?, ?, ?> operator : JobOperators.queues(sinks).values()) {
-      if (operator.getSource() instanceof QueueSource queue && queue.deletesWithoutLimit()) {
-        SourceNotices.refuseLimitAfter(operator, queue, sinks);
-      }
-    }
+    Map<String, SourceTransformation<?, ?, ?>> operators = JobOperators.queues(sinks);
+    QueueRules.refuseRivals(operators.values());
+    operators.forEach(
+        (identity, operator) -> {
+          QueueSource queue = (QueueSource) operator.getSource();
+          if (queue.deletesWithoutLimit()) {
+            QueueRules.refuseLimitAfter(operator, queue, sinks);
+          }
+          queues.put(identity, queue);
+        });
     ForeignSources.check(sinks);
-    JobOperators.queues(sinks)
-        .forEach((identity, operator) -> queues.put(identity, (QueueSource) operator.getSource()));
     JobOperators.identities(sinks)
         .forEach(
             (identity, operator) ->

@@ -45,6 +45,9 @@ public final class StatusReporter {
     if (board == null || status.equals(posted)) {
       return;
     }
+    if (posted == null) {
+      board.checkShared();
+    }
     boolean countsOnly =
         posted != null
             && posted.caughtUp() == status.caughtUp()

@@ -1,56 +1,36 @@
 package dev.inlet.session;
 
-import dev.inlet.catalog.Warehouse;
-import dev.inlet.errors.InletException;
-import dev.inlet.refresh.Cluster;
-import dev.inlet.refresh.LocalCluster;
 import dev.inlet.session.internal.Scheduler;
-import dev.inlet.session.internal.Workspace;
-import java.nio.file.Path;
-import java.util.List;
+import dev.inlet.session.internal.Site;
+import java.net.URI;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import org.apache.flink.configuration.Configuration;
 
 /**
- * Runs a warehouse's scheduled and continuous tables and its ASYNC refreshes, all on one cluster in
- * this process. {@link InletSession.Builder#serve} starts one.
+ * Runs a warehouse's scheduled and continuous tables and its ASYNC refreshes, and opens sessions
+ * that share its cluster. {@link InletSession.Builder#serve} starts one.
  */
 public final class InletServer implements AutoCloseable {
-  private final Warehouse warehouse;
-  private final Cluster cluster;
+  private final Site site;
   private final Scheduler scheduler;
 
-  InletServer(Path folder, Configuration settings, List<Path> jars, SessionListener listener) {
-    warehouse = new Warehouse(folder);
-    cluster = new LocalCluster(settings);
-    try {
-      // A jar that is missing fails the start, and not each table later.
-      openWorkspace(settings, jars).close();
-      scheduler = new Scheduler(warehouse, () -> openWorkspace(settings, jars), listener);
-    } catch (RuntimeException e) {
-      warehouse.close();
-      throw e;
-    }
+  InletServer(Site site, SessionListener listener) {
+    this.site = site;
+    // A jar that is missing fails the start, and not each table later.
+    site.openWorkspace(Map.of()).close();
+    scheduler = new Scheduler(site.warehouse(), () -> site.openWorkspace(Map.of()), listener);
   }
 
-  private Workspace openWorkspace(Configuration settings, List<Path> jars) {
-    Workspace workspace =
-        Workspace.open(
-            warehouse,
-            cluster,
-            settings,
-            Map.of(),
-            table -> {
-              throw new IllegalStateException("A refresh drops no table");
-            });
-    try {
-      jars.forEach(workspace::addJar);
-      return workspace;
-    } catch (InletException e) {
-      workspace.close();
-      throw e;
-    }
+  /**
+   * Opens a session with these Flink options on top of the server's. Close it before the server.
+   */
+  public InletSession openSession(Map<String, String> settings) {
+    return new InletSession(site, settings, new SessionListener() {}, () -> {});
+  }
+
+  /** Returns the address of the cluster's web UI, and starts a local cluster if none is running. */
+  public URI webUi() {
+    return site.webUi();
   }
 
   /**
@@ -64,7 +44,6 @@ public final class InletServer implements AutoCloseable {
   @Override
   public void close() {
     scheduler.close();
-    cluster.close();
-    warehouse.close();
+    site.close();
   }
 }

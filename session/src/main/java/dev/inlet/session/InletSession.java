@@ -1,49 +1,64 @@
 package dev.inlet.session;
 
-import dev.inlet.catalog.Warehouse;
-import dev.inlet.errors.InletException;
-import dev.inlet.refresh.Cluster;
-import dev.inlet.refresh.LocalCluster;
+import dev.inlet.session.internal.Completer;
 import dev.inlet.session.internal.Execution;
+import dev.inlet.session.internal.Site;
 import dev.inlet.session.internal.StatementRunner;
 import dev.inlet.session.internal.StreamingTables;
 import dev.inlet.session.internal.Workspace;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.function.Function;
 import org.apache.flink.configuration.Configuration;
+import org.jspecify.annotations.Nullable;
 
-/** Runs SQL on one warehouse, one statement at a time, on a Flink cluster that it keeps warm. */
+/**
+ * Runs SQL on one warehouse, one statement at a time, on a Flink cluster that it keeps warm.
+ *
+ * <pre>{@code
+ * try (InletSession session = InletSession.on(Path.of("warehouse")).open();
+ *     StatementResult result = session.execute("SELECT * FROM shop.orders")) {
+ *   result.rows().forEach(System.out::println);
+ * }
+ * }</pre>
+ */
 public final class InletSession implements AutoCloseable {
-  private final Warehouse warehouse;
-  private final Cluster cluster;
+  private final Site site;
   private final SessionListener listener;
+  private final Runnable afterClosing;
   private final Workspace workspace;
   private final StatementRunner runner;
+  private final Set<StatementResult> liveResults = Collections.newSetFromMap(new WeakHashMap<>());
   private volatile Execution current;
 
-  private InletSession(Builder builder) {
-    listener = builder.listener;
-    warehouse = new Warehouse(builder.warehouse);
-    cluster = new LocalCluster(builder.settings);
-    current = new Execution(new Statement("", 1, 1, false), listener);
-    StreamingTables tables = new StreamingTables(warehouse);
-    workspace =
-        Workspace.open(
-            warehouse,
-            cluster,
-            builder.settings,
-            builder.variables,
-            table -> tables.drop(table, false, current));
-    runner = new StatementRunner(workspace, tables);
+  InletSession(
+      Site site, Map<String, String> settings, SessionListener listener, Runnable afterClosing) {
+    this.site = site;
+    this.listener = listener;
+    this.afterClosing = afterClosing;
+    current = new Execution(Statement.of(""), listener);
+    workspace = site.openWorkspace(settings);
+    runner = new StatementRunner(workspace, new StreamingTables(site.warehouse()));
   }
 
   /** Begins the settings of a session on the tables in a folder, which is created if missing. */
   public static Builder on(Path warehouse) {
+    return new Builder(warehouse.toAbsolutePath().toString());
+  }
+
+  /**
+   * Begins the settings of a session on a folder's path, or on a URL such as {@code
+   * s3://bucket/tables}.
+   */
+  public static Builder on(String warehouse) {
     return new Builder(warehouse);
   }
 
@@ -53,7 +68,7 @@ public final class InletSession implements AutoCloseable {
    * @throws InletException if it fails
    */
   public StatementResult execute(String sql) {
-    return execute(new Statement(sql, 1, 1, false));
+    return execute(Statement.of(sql));
   }
 
   /**
@@ -61,11 +76,28 @@ public final class InletSession implements AutoCloseable {
    *
    * @throws InletException if it fails
    */
-  public synchronized StatementResult execute(Statement statement) {
-    Execution execution = new Execution(statement, listener);
+  public StatementResult execute(Statement statement) {
+    return execute(statement, listener);
+  }
+
+  /**
+   * Runs one statement, which reports to a listener of its own.
+   *
+   * @throws InletException if it fails
+   */
+  public synchronized StatementResult execute(Statement statement, SessionListener ownListener) {
+    Execution execution = new Execution(statement, ownListener);
     current = execution;
-    warehouse.finishReplacements();
-    return execution.reportingErrors(() -> runner.run(execution));
+    StatementResult result =
+        execution.reportingErrors(
+            () -> {
+              site.warehouse().finishReplacements();
+              return runner.run(execution);
+            });
+    if (result.isQuery()) {
+      liveResults.add(result);
+    }
+    return result;
   }
 
   /**
@@ -76,9 +108,26 @@ public final class InletSession implements AutoCloseable {
     current.cancel();
   }
 
-  /** Returns the value that {@code SET} or {@link Builder#set} has given a key, if any. */
-  public Optional<String> setting(String key) {
-    return workspace.setting(key);
+  /** Begins starting a local cluster, so that the first query need not wait for it. */
+  public void warmUp() {
+    site.warmUp();
+  }
+
+  /** Returns what could stand at an offset of a script. It connects to no queue. */
+  public synchronized Completion complete(String script, int offset) {
+    return new Completer(workspace).complete(script, offset);
+  }
+
+  /** Describes the function, argument, table or column whose name is at an offset of a script. */
+  public synchronized Optional<String> inspect(String script, int offset) {
+    return new Completer(workspace).inspect(script, offset);
+  }
+
+  /**
+   * Returns the options that {@code SET} and {@link Builder#set} have given, with secrets masked.
+   */
+  public Map<String, String> settings() {
+    return workspace.shownSettings();
   }
 
   /** Returns the time zone in which this session's times are shown. */
@@ -86,29 +135,42 @@ public final class InletSession implements AutoCloseable {
     return workspace.timeZone();
   }
 
+  /** Ends the running statement and all open queries, and waits for them. */
   @Override
   public void close() {
     cancel();
-    cluster.close();
-    workspace.close();
-    warehouse.close();
+    synchronized (this) {
+      liveResults.forEach(StatementResult::close);
+      workspace.close();
+      afterClosing.run();
+    }
   }
 
   /** The settings of a session to open. */
   public static final class Builder {
-    private final Path warehouse;
+    private final String warehouse;
     private final Configuration settings = new Configuration();
     private final Map<String, String> variables = new HashMap<>();
     private final List<Path> jars = new ArrayList<>();
+    private @Nullable String cluster;
     private SessionListener listener = new SessionListener() {};
 
-    private Builder(Path warehouse) {
+    private Builder(String warehouse) {
       this.warehouse = warehouse;
     }
 
     /** Sets a Flink option, for the session's cluster and all its statements. */
     public Builder set(String key, String value) {
       settings.setString(key, value);
+      return this;
+    }
+
+    /**
+     * Runs jobs on the Flink session cluster whose REST port is at {@code HOST:PORT}, not in this
+     * process.
+     */
+    public Builder cluster(String address) {
+      cluster = address;
       return this;
     }
 
@@ -136,19 +198,33 @@ public final class InletSession implements AutoCloseable {
      * @throws InletException if the warehouse has one already
      */
     public InletServer serve() {
-      return new InletServer(warehouse, new Configuration(settings), List.copyOf(jars), listener);
+      return onNewSite(site -> new InletServer(site, listener));
     }
 
-    /** Opens the session. */
+    /**
+     * Opens the session.
+     *
+     * @throws InletException if the warehouse or a jar can't be opened
+     */
     public InletSession open() {
-      InletSession session = new InletSession(this);
+      return onNewSite(site -> new InletSession(site, Map.of(), listener, site::close));
+    }
+
+    private <T> T onNewSite(Function<Site, T> opener) {
+      Site site =
+          new Site(
+              new Site.Plan(
+                  warehouse,
+                  cluster,
+                  new Configuration(settings),
+                  Map.copyOf(variables),
+                  List.copyOf(jars)));
       try {
-        jars.forEach(session.workspace::addJar);
-      } catch (InletException e) {
-        session.close();
+        return opener.apply(site);
+      } catch (RuntimeException e) {
+        site.close();
         throw e;
       }
-      return session;
     }
   }
 }

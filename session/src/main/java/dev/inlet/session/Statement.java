@@ -13,6 +13,11 @@ import java.util.List;
  * @param terminated whether a semicolon followed it
  */
 public record Statement(String text, int line, int column, boolean terminated) {
+  /** Returns a statement that stands alone. */
+  public static Statement of(String text) {
+    return new Statement(text, 1, 1, false);
+  }
+
   /** Returns the statements of a script, whose first line has the number {@code firstLine}. */
   public static List<Statement> split(String script, int firstLine) {
     SourceText source = new SourceText(script);

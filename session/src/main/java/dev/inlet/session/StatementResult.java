@@ -1,6 +1,7 @@
 package dev.inlet.session;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.flink.table.catalog.Column;
 import org.apache.flink.types.Row;
 
@@ -8,6 +9,11 @@ import org.apache.flink.types.Row;
 public interface StatementResult extends AutoCloseable {
   /** Returns the columns; there are none if the statement returns no rows. */
   List<Column> columns();
+
+  /**
+   * Whether the rows come from a query's job, rather than being a list such as that of SHOW TABLES.
+   */
+  boolean isQuery();
 
   /** Whether the rows are a changelog, in which {@link Row#getKind} tells what each one does. */
   boolean isUpdating();
@@ -22,6 +28,18 @@ public interface StatementResult extends AutoCloseable {
    */
   List<Row> nextRows();
 
+  /**
+   * Returns the rows as they arrive. The stream throws an {@link InletException} if the query
+   * fails.
+   */
+  default Stream<Row> rows() {
+    return Stream.generate(this::nextRows)
+        .takeWhile(rows -> !rows.isEmpty())
+        .flatMap(List::stream)
+        .onClose(this::close);
+  }
+
+  /** Ends the query, if it is still running, and waits for its job to end. */
   @Override
   void close();
 }

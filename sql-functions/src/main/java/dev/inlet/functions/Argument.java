@@ -53,7 +53,7 @@ public record Argument(
   }
 
   /** Returns what is left of a name when case and underscores are ignored. */
-  static String fold(String name) {
+  public static String fold(String name) {
     return name.replace("_", "").toLowerCase(Locale.ROOT);
   }
 }

@@ -102,6 +102,7 @@ final class BoundRead extends SqlFunction
 
   private CatalogSourceTable table(RelOptCluster cluster) {
     scope.checkUses();
+    checkUse();
     ContextResolvedTable table = written.blame(() -> scope.tableOf(call(), flink));
     CatalogSourceTable source =
         CatalogSourceTable.createAnonymous(

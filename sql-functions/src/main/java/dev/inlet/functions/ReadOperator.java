@@ -48,7 +48,7 @@ final class ReadOperator extends SqlFunction {
           }
           WrittenCall qualified =
               new WrittenCall(function.qualified(written.call(), flink), call, written.places());
-          return scope.bind(qualified, flink).createCall(call.getParserPosition());
+          return scope.bind(qualified, flink, validator).createCall(call.getParserPosition());
         });
   }
 }

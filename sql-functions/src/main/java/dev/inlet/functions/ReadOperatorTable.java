@@ -10,15 +10,20 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlOperatorTable;
 import org.apache.calcite.sql.SqlSyntax;
 import org.apache.calcite.sql.validate.SqlNameMatcher;
+import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.flink.table.catalog.CatalogTable;
 import org.apache.flink.table.catalog.ContextResolvedTable;
 import org.apache.flink.table.planner.calcite.FlinkContext;
 import org.jspecify.annotations.Nullable;
 
-/** Resolves the read functions for one statement, and remembers the calls that it validated. */
+/**
+ * Resolves the read functions for one planner: a statement's, or that of a user's own environment.
+ */
 final class ReadOperatorTable implements SqlOperatorTable {
   private final ScalarFunctions scalars = new ScalarFunctions();
-  private final List<BoundRead> reads = new ArrayList<>();
+  private final List<BoundRead> unchecked = new ArrayList<>();
+  private @Nullable SqlValidator lastValidator;
+  private int bound;
 
   /** Equal calls share one table, so that Flink reads their queue once. */
   private final Map<ReadCall, ContextResolvedTable> tables = new HashMap<>();
@@ -55,17 +60,22 @@ final class ReadOperatorTable implements SqlOperatorTable {
         .toList();
   }
 
-  BoundRead bind(WrittenCall written, FlinkContext flink) {
+  BoundRead bind(WrittenCall written, FlinkContext flink, SqlValidator validator) {
     // Calcite tells calls apart by their operator's name.
-    String uniqueName = written.call().function().name() + "$" + (reads.size() + 1);
+    String uniqueName = written.call().function().name() + "$" + ++bound;
     BoundRead read = new BoundRead(uniqueName, written, flink, this);
-    reads.add(read);
+    // Those of another validator may belong to a statement that has failed.
+    if (validator != lastValidator) {
+      unchecked.clear();
+    }
+    lastValidator = validator;
+    unchecked.add(read);
     return read;
   }
 
   /** Checks every call so far, before the first of them connects. */
   void checkUses() {
-    reads.forEach(BoundRead::checkUse);
+    unchecked.forEach(BoundRead::checkUse);
   }
 
   ContextResolvedTable tableOf(ReadCall call, FlinkContext flink) {

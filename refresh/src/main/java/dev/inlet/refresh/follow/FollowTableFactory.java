@@ -14,7 +14,6 @@ import org.apache.flink.table.factories.FactoryUtil;
 import org.apache.flink.table.types.DataType;
 import org.apache.paimon.consumer.ConsumerManager;
 import org.apache.paimon.fs.Path;
-import org.apache.paimon.fs.local.LocalFileIO;
 
 /** The connector {@code inlet-table}. */
 public final class FollowTableFactory implements QueueFactory {
@@ -61,7 +60,8 @@ public final class FollowTableFactory implements QueueFactory {
   @Override
   public void release(SourceOptions options, String tableId, Consumer<String> notices) {
     // Without opening the table, which may have been dropped first.
-    new ConsumerManager(LocalFileIO.create(), new Path(options.get(FollowOptions.PATH)))
+    Path table = new Path(options.get(FollowOptions.PATH));
+    new ConsumerManager(new org.apache.paimon.flink.FlinkFileIO(table), table)
         .deleteConsumer(Upstream.consumerOf(tableId));
   }
 }

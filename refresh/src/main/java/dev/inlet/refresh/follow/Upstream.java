@@ -31,7 +31,9 @@ record Upstream(String name, FileStoreTable table, String incarnation) implement
   static Upstream open(String name, String path) {
     FileStoreTable table =
         FileStoreTableFactory.create(
-            CatalogContext.create(Options.fromMap(Map.of(CoreOptions.PATH.key(), path))));
+            CatalogContext.create(
+                Options.fromMap(Map.of(CoreOptions.PATH.key(), path)),
+                new org.apache.paimon.flink.FlinkFileIOLoader()));
     return new Upstream(name, table, incarnationOf(table, table.schema()));
   }
 

@@ -31,6 +31,14 @@ public enum PulsarColumn {
     return Arrays.stream(values()).filter(column -> column.columnName.equals(name)).findFirst();
   }
 
+  public String columnName() {
+    return columnName;
+  }
+
+  public String typeName() {
+    return type.toString();
+  }
+
   DataTypes.Field field(SourceOptions options) {
     return DataTypes.FIELD(columnName, keepsNull(options) ? type.nullable() : type);
   }

@@ -1,5 +1,6 @@
 package dev.inlet.session.internal;
 
+import java.time.Duration;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.Configuration;
@@ -16,9 +17,16 @@ public final class ClientOptions {
   public static final ConfigOption<Output> OUTPUT =
       ConfigOptions.key("inlet.output").enumType(Output.class).noDefaultValue();
 
+  /** How long a notebook cell follows a live query. Zero is for ever. */
+  public static final ConfigOption<Duration> NOTEBOOK_TIME_LIMIT =
+      ConfigOptions.key("inlet.notebook.time-limit")
+          .durationType()
+          .defaultValue(Duration.ofSeconds(30));
+
   private ClientOptions() {}
 
   static void check(Configuration settings) {
     settings.get(OUTPUT);
+    settings.get(NOTEBOOK_TIME_LIMIT);
   }
 }

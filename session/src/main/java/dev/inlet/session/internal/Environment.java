@@ -71,7 +71,7 @@ final class Environment extends TableEnvironmentImpl {
     Configuration settings = workspace.settings.effective();
     settings.addAll(overrides);
     settings.set(ExecutionOptions.RUNTIME_MODE, mode);
-    settings.set(DeploymentOptions.TARGET, SessionExecutors.NAME);
+    settings.set(DeploymentOptions.TARGET, SessionExecutors.nameOf(workspace.cluster));
     // Zero means no checkpoints, which Flink accepts only as the absence of an interval.
     if (mode == RuntimeExecutionMode.BATCH
         || Duration.ZERO.equals(settings.get(CheckpointingOptions.CHECKPOINTING_INTERVAL))) {

@@ -48,7 +48,7 @@ public final class Execution {
   }
 
   boolean isCancelled() {
-    return cancelled;
+    return cancelled || listener.isCancelled();
   }
 
   void notice(String text) {
@@ -85,7 +85,7 @@ public final class Execution {
 
       @Override
       public boolean isCancelled() {
-        return cancelled;
+        return Execution.this.isCancelled();
       }
     };
   }

@@ -1,5 +1,6 @@
 package dev.inlet.session.internal;
 
+import dev.inlet.catalog.Location;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import dev.inlet.functions.QueryShape;
@@ -8,7 +9,6 @@ import dev.inlet.refresh.Jobs;
 import dev.inlet.refresh.PlannedJob;
 import dev.inlet.refresh.SourceNotices;
 import dev.inlet.session.StatementResult;
-import java.io.File;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -24,7 +24,6 @@ import org.apache.flink.table.api.internal.ResultProvider;
 import org.apache.flink.table.operations.CollectModifyOperation;
 import org.apache.flink.table.operations.Operation;
 import org.apache.flink.table.operations.QueryOperation;
-import org.apache.flink.util.FileUtils;
 
 /** Runs the statements that are Flink jobs: queries and inserts. */
 final class JobStatements {
@@ -63,7 +62,7 @@ final class JobStatements {
       settings.set(CheckpointingOptions.CHECKPOINTING_INTERVAL, NEVER);
       settings.set(CheckpointingOptions.MIN_PAUSE_BETWEEN_CHECKPOINTS, NEVER);
     }
-    SourceNotices notices = new SourceNotices(execution::notice);
+    SourceNotices notices = new SourceNotices(workspace.reportsFolder(), execution::notice);
     environment.reportTo(notices, /* onlyLooking= */ true);
     JobClient job = planned.submit(planned.toGraph(settings));
     ResultProvider rows = collect.getSelectResultProvider();
@@ -74,7 +73,8 @@ final class JobStatements {
     Runnable onAllShown = mayDelete ? () -> acknowledgeShownRows(job) : () -> {};
     return new QueryResult(
         query.getResolvedSchema().getColumns(),
-        new QueryResult.Running(job, rows.toExternalIterator(), notices, onAllShown),
+        new QueryResult.Running(
+            rows.toExternalIterator(), notices, onAllShown, () -> workspace.cluster.end(job)),
         traits,
         execution);
   }
@@ -91,7 +91,7 @@ final class JobStatements {
 
   /** Runs any other operation, and waits for its job if it has one. */
   StatementResult toCompletion(Environment environment, Operation operation) {
-    try (SourceNotices notices = new SourceNotices(execution::notice)) {
+    try (SourceNotices notices = new SourceNotices(workspace.reportsFolder(), execution::notice)) {
       environment.reportTo(notices, /* onlyLooking= */ false);
       TableResult result = environment.executeInternal(operation);
       PlanFiles.protect(operation);
@@ -114,7 +114,7 @@ final class JobStatements {
         }
       }
     } finally {
-      Jobs.cancelAndWait(job);
+      workspace.cluster.end(job);
     }
   }
 
@@ -122,11 +122,10 @@ final class JobStatements {
    * Ends a streaming insert at a savepoint, so that its sinks commit all that its sources delete.
    * Nothing resumes it, so open windows must be written if they hold deleted messages.
    */
-  private static void stop(JobClient job, boolean closeWindows) {
-    File folder =
-        new File(System.getProperty("java.io.tmpdir"), "inlet-savepoint-" + job.getJobID());
+  private void stop(JobClient job, boolean closeWindows) {
+    Location folder = workspace.reportsFolder().resolve("inlet-savepoint-" + job.getJobID());
     try {
-      job.stopWithSavepoint(closeWindows, "file://" + folder, SavepointFormatType.NATIVE).join();
+      job.stopWithSavepoint(closeWindows, folder.url(), SavepointFormatType.NATIVE).join();
     } catch (CompletionException e) {
       throw new InletException(
           ErrorCode.CANCELLED,
@@ -134,7 +133,7 @@ final class JobStatements {
           "Run it again.",
           e);
     } finally {
-      FileUtils.deleteDirectoryQuietly(folder);
+      folder.discard();
     }
   }
 }

@@ -66,6 +66,11 @@ final class ListedResult implements StatementResult {
   }
 
   @Override
+  public boolean isQuery() {
+    return false;
+  }
+
+  @Override
   public boolean isLive() {
     return false;
   }

@@ -1,13 +1,13 @@
 package dev.inlet.session.internal;
 
 import dev.inlet.catalog.Controls;
+import dev.inlet.catalog.Lease;
 import dev.inlet.catalog.Orders;
 import dev.inlet.catalog.RunLog;
 import dev.inlet.catalog.RunRecord;
 import dev.inlet.catalog.Schedule;
 import dev.inlet.catalog.TableControl;
 import dev.inlet.catalog.TableName;
-import dev.inlet.catalog.Warehouse;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import dev.inlet.parser.Positions;
@@ -70,7 +70,7 @@ final class OrderStatements {
   }
 
   /** Returns when the run that was going on, if any, has ended. */
-  void stop(Warehouse warehouse) {
+  void stop(LeftJobs leftJobs) {
     control.change(Orders::stop);
     RunLog log = control.runs();
     Optional<String> stopping = running(log);
@@ -83,24 +83,37 @@ final class OrderStatements {
             "The wait for " + name + " to stop was cancelled.",
             "It stops all the same; see SHOW STREAMING TABLES.");
       }
-      LockSupport.parkNanos(POLL.toNanos());
+      pause();
     }
-    if (stopping.isPresent()) {
-      awaitLease(warehouse);
+    if (stopping.isPresent() || log.clusterJob().isPresent()) {
+      stopLeftJob(leftJobs);
     }
     execution.notice("Stopped " + name + ".");
   }
 
-  /** A run frees its lease a moment after it has ended, and the next statement may need that. */
-  private void awaitLease(Warehouse warehouse) {
-    for (int tries = 0; tries < LEASE_TRIES; tries++) {
-      try {
-        warehouse.lease(name).close();
+  /**
+   * Also waits for the lease, which a run frees a moment after it has ended: the next statement may
+   * need it.
+   */
+  private void stopLeftJob(LeftJobs leftJobs) {
+    for (int triesLeft = LEASE_TRIES; ; triesLeft--) {
+      try (Lease lease = leftJobs.warehouse().lease(name)) {
+        leftJobs.clear(name, true);
         return;
-      } catch (InletException busy) {
-        LockSupport.parkNanos(POLL.toNanos());
+      } catch (InletException e) {
+        if (e.code() == ErrorCode.TABLE_BUSY && triesLeft > 0) {
+          pause();
+        } else if (control.runs().clusterJob().isPresent()) {
+          throw e;
+        } else {
+          return;
+        }
       }
     }
+  }
+
+  private void pause() {
+    LockSupport.parkNanos(control.pollInterval(POLL).toNanos());
   }
 
   private static Optional<String> running(RunLog log) {

@@ -2,7 +2,6 @@ package dev.inlet.session.internal;
 
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
-import dev.inlet.refresh.Jobs;
 import dev.inlet.refresh.SourceNotices;
 import dev.inlet.session.StatementResult;
 import java.util.ArrayList;
@@ -12,7 +11,6 @@ import java.util.OptionalLong;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
-import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.table.catalog.Column;
 import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
@@ -28,8 +26,10 @@ final class QueryResult implements StatementResult {
   /** How a query behaves: whether it reads a stream, changes its rows, and ends at a row count. */
   record Traits(boolean live, boolean updating, OptionalLong limit) {}
 
-  /** A query's job, and what to do before it is ended if all its rows have been handed out. */
-  record Running(JobClient job, Iterator<Row> rows, SourceNotices notices, Runnable onAllShown) {}
+  /**
+   * A query's job: how to end it, and what to do before that if all its rows have been handed out.
+   */
+  record Running(Iterator<Row> rows, SourceNotices notices, Runnable onAllShown, Runnable end) {}
 
   private final List<Column> columns;
   private final Running running;
@@ -76,6 +76,11 @@ final class QueryResult implements StatementResult {
   @Override
   public boolean isUpdating() {
     return traits.updating();
+  }
+
+  @Override
+  public boolean isQuery() {
+    return true;
   }
 
   @Override
@@ -129,10 +134,13 @@ final class QueryResult implements StatementResult {
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
+    if (closed) {
+      return;
+    }
     closed = true;
     fetcher.interrupt();
-    Jobs.cancelAndWait(running.job());
+    running.end().run();
     running.notices().close();
   }
 }

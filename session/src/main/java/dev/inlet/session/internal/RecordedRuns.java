@@ -51,7 +51,11 @@ final class RecordedRuns {
           error -> false,
           recorder ->
               loader()
-                  .create(name, draft, definition, new TableLoader.Run(recorder, false, () -> {})));
+                  .create(
+                      name,
+                      draft,
+                      definition,
+                      new TableLoader.Run(recorder, Refresh.Mode.BOUNDED, () -> {})));
     } finally {
       if (warehouse.streamingTable(name).isEmpty()) {
         control.remove();
@@ -78,7 +82,7 @@ final class RecordedRuns {
                     table,
                     statement,
                     request.reload(),
-                    new TableLoader.Run(recorder, false, declareSchedule)));
+                    new TableLoader.Run(recorder, Refresh.Mode.BOUNDED, declareSchedule)));
   }
 
   void refresh(StreamingTable table, RunRequest request) {
@@ -94,7 +98,17 @@ final class RecordedRuns {
                     table,
                     null,
                     request.reload(),
-                    new TableLoader.Run(recorder, request.continuous(), () -> {})));
+                    new TableLoader.Run(recorder, modeOf(request), () -> {})));
+  }
+
+  /** A server stays with its jobs, so that it can plan them again and restart them. */
+  private Refresh.Mode modeOf(RunRequest request) {
+    boolean detached =
+        request.starter() == RunRecord.Starter.STATEMENT
+            && workspace.cluster.remoteAddress().isPresent();
+    return !request.continuous()
+        ? Refresh.Mode.BOUNDED
+        : detached ? Refresh.Mode.DETACHED : Refresh.Mode.CONTINUOUS;
   }
 
   /** Returns a statement's request. With no schedule to hold back, an earlier STOP ends here. */

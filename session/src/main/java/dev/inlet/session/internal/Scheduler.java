@@ -1,7 +1,7 @@
 package dev.inlet.session.internal;
 
 import dev.inlet.catalog.Controls;
-import dev.inlet.catalog.Presence;
+import dev.inlet.catalog.Lease;
 import dev.inlet.catalog.TableName;
 import dev.inlet.catalog.Warehouse;
 import dev.inlet.errors.Causes;
@@ -27,7 +27,7 @@ public final class Scheduler implements AutoCloseable {
   private final Controls controls;
   private final Supplier<Workspace> workspaces;
   private final SessionListener listener;
-  private final Presence presence;
+  private final Lease presence;
   private final Map<TableName, ServedTable> tables = new HashMap<>();
   private final Map<TableName, String> troubles = new HashMap<>();
   private final CompletableFuture<Boolean> closing = new CompletableFuture<>();
@@ -57,7 +57,7 @@ public final class Scheduler implements AutoCloseable {
       try {
         do {
           tendAll();
-        } while (!Jobs.await(closing, TICK));
+        } while (!Jobs.await(closing, controls.pollInterval(TICK)));
       } finally {
         tables.values().forEach(ServedTable::beginStopping);
         tables.forEach((name, table) -> guarded(name, table::awaitStopped));

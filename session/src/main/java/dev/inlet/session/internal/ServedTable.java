@@ -131,8 +131,7 @@ final class ServedTable {
   }
 
   private void start(Orders orders, RunRequest request) {
-    Execution execution =
-        new Execution(new Statement("REFRESH STREAMING TABLE " + name, 1, 1, false), listener);
+    Execution execution = new Execution(Statement.of("REFRESH STREAMING TABLE " + name), listener);
     CompletableFuture<Optional<InletException>> result =
         CompletableFuture.supplyAsync(
                 () -> {

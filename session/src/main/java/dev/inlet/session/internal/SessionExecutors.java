@@ -10,8 +10,10 @@ import org.apache.flink.core.execution.PipelineExecutorServiceLoader;
 /** Sends every job of a table environment to the session's cluster. */
 record SessionExecutors(Cluster cluster)
     implements PipelineExecutorServiceLoader, PipelineExecutorFactory {
-  /** Connectors that ask where they run take this name for "in this process". */
-  static final String NAME = "local";
+  /** Returns the name by which connectors ask where they run. */
+  static String nameOf(Cluster cluster) {
+    return cluster.remoteAddress().isPresent() ? "remote" : "local";
+  }
 
   @Override
   public PipelineExecutorFactory getExecutorFactory(Configuration configuration) {
@@ -20,12 +22,12 @@ record SessionExecutors(Cluster cluster)
 
   @Override
   public Stream<String> getExecutorNames() {
-    return Stream.of(NAME);
+    return Stream.of(getName());
   }
 
   @Override
   public String getName() {
-    return NAME;
+    return nameOf(cluster);
   }
 
   @Override

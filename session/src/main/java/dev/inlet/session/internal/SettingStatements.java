@@ -3,13 +3,10 @@ package dev.inlet.session.internal;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import dev.inlet.parser.Scripts;
-import dev.inlet.parser.SecretLiteral;
 import dev.inlet.session.StatementResult;
-import dev.inlet.sources.Secrets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.sql.SqlNode;
@@ -72,10 +69,7 @@ final class SettingStatements {
 
   private StatementResult list() {
     List<Row> rows = new ArrayList<>();
-    new TreeMap<>(settings.chosen().toMap())
-        .forEach(
-            (key, value) ->
-                rows.add(Row.of(key, SecretLiteral.isSecretName(key) ? Secrets.MASK : value)));
+    settings.shown().forEach((key, value) -> rows.add(Row.of(key, value)));
     return new ListedResult(
         List.of(
             Column.physical("key", DataTypes.STRING()),

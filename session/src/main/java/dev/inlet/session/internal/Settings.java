@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
@@ -20,7 +21,7 @@ import org.apache.flink.table.api.TableConfig;
 final class Settings {
   private final Configuration initial;
   private final Map<String, String> variables;
-  private Configuration chosen;
+  private volatile Configuration chosen;
 
   Settings(Configuration initial, Map<String, String> variables) {
     this.variables = Map.copyOf(variables);
@@ -30,7 +31,7 @@ final class Settings {
   }
 
   /** These also come from --set and from SET without quotes, where no statement has a literal. */
-  private static void rememberIfSecret(String key, String value) {
+  static void rememberIfSecret(String key, String value) {
     if (SecretLiteral.isSecretName(key)) {
       Secrets.remember(value);
     }
@@ -55,6 +56,13 @@ final class Settings {
   /** Returns what the user has set. */
   Configuration chosen() {
     return new Configuration(chosen);
+  }
+
+  /** Returns the same in the order of its keys, with secrets masked. */
+  Map<String, String> shown() {
+    Map<String, String> shown = new TreeMap<>(chosen().toMap());
+    shown.replaceAll((key, value) -> SecretLiteral.isSecretName(key) ? Secrets.MASK : value);
+    return shown;
   }
 
   Configuration effective() {

@@ -56,6 +56,7 @@ public final class StatementRunner {
   }
 
   public StatementResult run(Execution execution) {
+    workspace.running = execution;
     execution.substituteVariables(workspace.settings::variable);
     String sql = execution.sql();
     SecretLiteral.findIn(sql).forEach(literal -> Secrets.remember(literal.value()));
@@ -78,9 +79,9 @@ public final class StatementRunner {
     } else if (statement instanceof SqlStopStreamingTable stop) {
       tables.stop(stop, workspace, execution);
     } else if (statement instanceof SqlShowStreamingTables show) {
-      return tables.show(show, workspace);
+      return tables.show(show, workspace, execution);
     } else if (statement instanceof SqlDescribeHistory describe) {
-      return tables.history(describe, workspace);
+      return tables.history(describe, workspace, execution);
     } else if (statement instanceof SqlShowCreateTable show) {
       return tables
           .showCreate(show.getTableName(), workspace)

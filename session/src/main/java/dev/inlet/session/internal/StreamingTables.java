@@ -71,6 +71,8 @@ public final class StreamingTables {
       withLease(
           existing(create.name(), workspace),
           workspace,
+          execution,
+          false,
           table -> runs.redefine(table, create, schedule));
     }
     Schedules.warnIfUnserved(controls, name, execution);
@@ -87,14 +89,20 @@ public final class StreamingTables {
     withLease(
         name,
         workspace,
+        execution,
+        false,
         table -> runs.refresh(table, runs.byStatement(refresh.reload(), continuous)));
   }
 
-  /** Runs a refresh that a server has decided on. */
+  /**
+   * Runs a refresh that a server has decided on. A job that an earlier server left is taken over.
+   */
   void serve(TableName name, RunRequest request, Workspace workspace, Execution execution) {
     withLease(
         name,
         workspace,
+        execution,
+        controls.of(name).orders().schedule().equals(Schedule.CONTINUOUS),
         table -> new RecordedRuns(warehouse, workspace, execution, name).refresh(table, request));
   }
 
@@ -103,17 +111,19 @@ public final class StreamingTables {
   }
 
   void stop(SqlStopStreamingTable stop, Workspace workspace, Execution execution) {
-    ordersFor(stop.name(), workspace, execution).stop(warehouse);
+    ordersFor(stop.name(), workspace, execution)
+        .stop(new LeftJobs(warehouse, workspace, execution));
   }
 
-  StatementResult show(SqlShowStreamingTables show, Workspace workspace) {
+  StatementResult show(SqlShowStreamingTables show, Workspace workspace, Execution execution) {
+    controls.names().forEach(new LeftJobs(warehouse, workspace, execution)::review);
     return new TableOverview(warehouse).show(show.database(), workspace);
   }
 
-  StatementResult history(SqlDescribeHistory describe, Workspace workspace) {
-    return new ListedResult(
-        HistoryTable.COLUMNS,
-        HistoryTable.rows(controls.of(existing(describe.name(), workspace)).runs()));
+  StatementResult history(SqlDescribeHistory describe, Workspace workspace, Execution execution) {
+    TableName name = existing(describe.name(), workspace);
+    new LeftJobs(warehouse, workspace, execution).review(name);
+    return new ListedResult(HistoryTable.COLUMNS, HistoryTable.rows(controls.of(name).runs()));
   }
 
   private OrderStatements ordersFor(
@@ -126,23 +136,31 @@ public final class StreamingTables {
     return Positions.blame(written, () -> find(name)).name();
   }
 
-  private void withLease(TableName name, Workspace workspace, Consumer<StreamingTable> work) {
+  private void withLease(
+      TableName name,
+      Workspace workspace,
+      Execution execution,
+      boolean takeOver,
+      Consumer<StreamingTable> work) {
     workspace.cluster.warmUp();
     try (Lease lease = warehouse.lease(name)) {
-      work.accept(find(name));
+      StreamingTable table = find(name);
+      new LeftJobs(warehouse, workspace, execution).clear(name, takeOver);
+      work.accept(table);
     }
   }
 
   void drop(SqlDropStreamingTable drop, Workspace workspace, Execution execution) {
     TableName name = resolve(drop.name(), workspace);
     if (!drop.ifExists() || warehouse.exists(name)) {
-      drop(Positions.blame(drop.name(), () -> find(name)), drop.force(), execution);
+      drop(Positions.blame(drop.name(), () -> find(name)), drop.force(), workspace, execution);
     }
   }
 
-  public void drop(StreamingTable found, boolean force, Execution execution) {
+  void drop(StreamingTable found, boolean force, Workspace workspace, Execution execution) {
     try (Lease lease = warehouse.lease(found.name())) {
       StreamingTable table = find(found.name());
+      new LeftJobs(warehouse, workspace, execution).clear(table.name(), false);
       List<StreamingTable> both =
           Stream.concat(warehouse.successorOf(table).stream(), Stream.of(table)).toList();
       for (StreamingTable each : both) {

@@ -27,12 +27,12 @@ import org.jspecify.annotations.Nullable;
 /** Brings one streaming table in line with a draft, and loads it. The caller holds its lease. */
 final class TableLoader {
   /**
-   * How to load: who keeps the record, whether without end, and what to do once the draft is the
+   * How to load: who keeps the record, for how long, and what to do once the draft is the
    * definition.
    */
-  record Run(RunRecorder recorder, boolean continuous, Runnable onAdopted) {
+  record Run(RunRecorder recorder, Refresh.Mode mode, Runnable onAdopted) {
     Run bounded() {
-      return new Run(recorder, false, onAdopted);
+      return new Run(recorder, Refresh.Mode.BOUNDED, onAdopted);
     }
   }
 
@@ -91,11 +91,13 @@ final class TableLoader {
       TableSources.release(table, execution::notice);
       warehouse.replace(table, current);
       current = warehouse.streamingTable(table.name()).orElseThrow();
-      if (run.continuous()) {
+      if (run.mode() != Refresh.Mode.BOUNDED) {
         load(current, drafts.stored(current), run);
       }
     }
-    execution.notice(OutcomeWords.of(current, run.recorder().total()));
+    if (run.recorder().log().clusterJob().isEmpty()) {
+      execution.notice(OutcomeWords.of(current, run.recorder().total()));
+    }
   }
 
   private StreamingTable beginFull(
@@ -140,8 +142,7 @@ final class TableLoader {
       PlannedJob job = adopt(table, draft);
       run.onAdopted().run();
       try {
-        new Refresh(table, cluster, run.recorder(), run.continuous())
-            .run(job, draft.expectationNames());
+        new Refresh(table, cluster, run.recorder(), run.mode()).run(job, draft.expectationNames());
         return;
       } catch (RuntimeException e) {
         InletException error = execution.explain(e);

@@ -1,5 +1,8 @@
 package dev.inlet.session.internal;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.inlet.catalog.Location;
 import dev.inlet.catalog.StreamingTable;
 import dev.inlet.catalog.Warehouse;
 import dev.inlet.catalog.WarehouseCatalog;
@@ -8,8 +11,6 @@ import java.net.URL;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Consumer;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.table.catalog.CatalogManager;
 import org.apache.flink.table.catalog.CatalogStoreHolder;
@@ -18,6 +19,7 @@ import org.apache.flink.table.catalog.GenericInMemoryCatalogStore;
 import org.apache.flink.table.module.ModuleManager;
 import org.apache.flink.table.resource.ResourceManager;
 import org.apache.flink.util.IOUtils;
+import org.jspecify.annotations.Nullable;
 
 /** What lasts from one statement to the next: catalogs, functions, modules, jars and settings. */
 public final class Workspace implements AutoCloseable {
@@ -29,19 +31,17 @@ public final class Workspace implements AutoCloseable {
   final FunctionCatalog functions;
 
   private final Warehouse warehouse;
-  private final Consumer<StreamingTable> dropStreamingTable;
+
+  /** The statement being run, for what Flink asks of the catalog on its behalf. */
+  @Nullable Execution running;
 
   private Workspace(
-      Warehouse warehouse,
-      Cluster cluster,
-      Settings settings,
-      ResourceManager resources,
-      Consumer<StreamingTable> dropStreamingTable) {
+      Warehouse warehouse, Cluster cluster, Settings settings, ResourceManager resources) {
     this.warehouse = warehouse;
     this.cluster = cluster;
     this.settings = settings;
     this.resources = resources;
-    this.dropStreamingTable = dropStreamingTable;
+
     Configuration config = settings.effective();
     ClassLoader classLoader = resources.getUserClassLoader();
     catalogs =
@@ -52,7 +52,7 @@ public final class Workspace implements AutoCloseable {
                 Warehouse.CATALOG_NAME,
                 new WarehouseCatalog(
                     warehouse,
-                    dropStreamingTable,
+                    this::drop,
                     new SessionViews(() -> storedOnly(Warehouse.DEFAULT_DATABASE))))
             .catalogStoreHolder(
                 CatalogStoreHolder.newBuilder()
@@ -64,34 +64,40 @@ public final class Workspace implements AutoCloseable {
     functions = new FunctionCatalog(config, resources, catalogs, modules);
   }
 
-  public static Workspace open(
-      Warehouse warehouse,
-      Cluster cluster,
-      Configuration initial,
-      Map<String, String> variables,
-      Consumer<StreamingTable> dropStreamingTable) {
+  private void drop(StreamingTable table) {
+    new StreamingTables(warehouse).drop(table, false, this, requireNonNull(running));
+  }
+
+  /** Returns where the sources of a job that feeds no table can report. */
+  Location reportsFolder() {
+    return cluster.remoteAddress().isPresent()
+        ? warehouse.reportsFolder()
+        : Location.of(System.getProperty("java.io.tmpdir"));
+  }
+
+  static Workspace open(
+      Warehouse warehouse, Cluster cluster, Configuration initial, Map<String, String> variables) {
     ResourceManager resources =
         ResourceManager.createResourceManager(
             new URL[0], Workspace.class.getClassLoader(), initial);
-    return new Workspace(
-        warehouse, cluster, new Settings(initial, variables), resources, dropStreamingTable);
+    return new Workspace(warehouse, cluster, new Settings(initial, variables), resources);
   }
 
   /** Returns a workspace that has this one's jars and settings, but only what is stored. */
   Workspace storedOnly(String currentDatabase) {
-    Workspace stored = new Workspace(warehouse, cluster, settings, resources, dropStreamingTable);
+    Workspace stored = new Workspace(warehouse, cluster, settings, resources);
     if (stored.catalogs.schemaExists(Warehouse.CATALOG_NAME, currentDatabase)) {
       stored.catalogs.setCurrentDatabase(currentDatabase);
     }
     return stored;
   }
 
-  public void addJar(Path jar) {
+  void addJar(Path jar) {
     new Jars(resources).add(jar);
   }
 
-  public Optional<String> setting(String key) {
-    return Optional.ofNullable(settings.chosen().getString(key, null));
+  public Map<String, String> shownSettings() {
+    return settings.shown();
   }
 
   public ZoneId timeZone() {

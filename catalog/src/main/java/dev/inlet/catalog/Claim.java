@@ -1,0 +1,106 @@
+package dev.inlet.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import org.apache.flink.core.fs.FileStatus;
+import org.apache.flink.util.concurrent.ExecutorThreadFactory;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A lock in an object store. A contender writes an object of its own into the lock's folder and
+ * then lists that: of two, at least one sees the other, and withdraws. The holder keeps rewriting
+ * its object, and one that is no longer rewritten ceases to count.
+ */
+final class Claim implements Closeable {
+  private static final Logger LOG = LoggerFactory.getLogger(Claim.class);
+  private static final Duration RENEWAL = Duration.ofSeconds(4);
+  private static final Duration EXPIRY = Duration.ofSeconds(30);
+  private static final int TRIES = 3;
+
+  private final StoreLocation own;
+  private final ScheduledExecutorService renewer =
+      Executors.newSingleThreadScheduledExecutor(new ExecutorThreadFactory("inlet-claim"));
+  private long renewedAt = System.currentTimeMillis();
+  private boolean closed;
+
+  private Claim(StoreLocation own) {
+    this.own = own;
+    Future<?> unused =
+        renewer.scheduleWithFixedDelay(
+            this::renew, RENEWAL.toMillis(), RENEWAL.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  /** Returns nothing if someone else holds the lock. */
+  static Optional<Closeable> take(StoreLocation folder) throws IOException {
+    for (int tries = 0; tries < TRIES; tries++) {
+      StoreLocation own = folder.resolve(UUID.randomUUID().toString());
+      own.write(new byte[0]);
+      if (isAlone(own, folder.entries())) {
+        return Optional.of(new Claim(own));
+      }
+      own.delete();
+      // Both may have withdrawn.
+      LockSupport.parkNanos(
+          Duration.ofMillis(ThreadLocalRandom.current().nextLong(50, 400)).toNanos());
+    }
+    return Optional.empty();
+  }
+
+  /** Goes by the store's clock, which the contender's own object has just read. */
+  private static boolean isAlone(StoreLocation own, List<FileStatus> all) throws IOException {
+    long now =
+        all.stream()
+            .filter(entry -> entry.getPath().getName().equals(own.name()))
+            .findFirst()
+            .orElseThrow(() -> new IOException("the store does not list what was just written"))
+            .getModificationTime();
+    Map<Boolean, List<FileStatus>> byLife =
+        all.stream().collect(Collectors.partitioningBy(entry -> isLive(entry, now)));
+    requireNonNull(byLife.get(false)).forEach(dead -> new StoreLocation(dead.getPath()).discard());
+    return requireNonNull(byLife.get(true)).size() == 1;
+  }
+
+  /** For onlookers only, since it goes by this machine's clock. */
+  static boolean isTaken(StoreLocation folder) {
+    return folder.entries().stream().anyMatch(entry -> isLive(entry, System.currentTimeMillis()));
+  }
+
+  private static boolean isLive(FileStatus claim, long now) {
+    return now - claim.getModificationTime() < EXPIRY.toMillis();
+  }
+
+  private synchronized void renew() {
+    long now = System.currentTimeMillis();
+    // Once it has expired, the lock may be another's.
+    if (!closed && now - renewedAt < EXPIRY.toMillis()) {
+      try {
+        own.write(new byte[0]);
+        renewedAt = now;
+      } catch (IOException e) {
+        LOG.warn("Could not renew {}", own, e);
+      }
+    }
+  }
+
+  @Override
+  public synchronized void close() throws IOException {
+    closed = true;
+    renewer.shutdown();
+    own.delete();
+  }
+}

@@ -1,0 +1,65 @@
+package dev.inlet.catalog;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.StandardOpenOption;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Locks on a file system, which the operating system or the file server frees when their holder
+ * dies. Onlookers touch only a lock's second byte, so that looking never makes a taker fail.
+ */
+final class FileLocks {
+  private static final long CLAIM_BYTE = 0;
+  private static final long SIGN_BYTE = 1;
+
+  /** Closing any channel to a file frees this process's locks on it, so none is opened twice. */
+  private static final Set<DiskLocation> HELD = new HashSet<>();
+
+  private FileLocks() {}
+
+  /** Returns nothing if someone else holds the lock. */
+  static synchronized Optional<Closeable> take(DiskLocation file) throws IOException {
+    if (HELD.contains(file)) {
+      return Optional.empty();
+    }
+    file.createParent();
+    FileChannel channel =
+        FileChannel.open(file.path(), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+    try {
+      if (channel.tryLock(CLAIM_BYTE, 1, false) == null) {
+        return Optional.empty();
+      }
+      channel.lock(SIGN_BYTE, 1, false);
+      HELD.add(file);
+      return Optional.of(() -> release(file, channel));
+    } finally {
+      if (!HELD.contains(file)) {
+        channel.close();
+      }
+    }
+  }
+
+  private static synchronized void release(DiskLocation file, FileChannel channel)
+      throws IOException {
+    HELD.remove(file);
+    channel.close();
+  }
+
+  static synchronized boolean isTaken(DiskLocation file) {
+    if (HELD.contains(file)) {
+      return true;
+    }
+    try (FileChannel channel = FileChannel.open(file.path(), StandardOpenOption.READ)) {
+      return channel.tryLock(SIGN_BYTE, 1, true) == null;
+    } catch (NoSuchFileException e) {
+      return false;
+    } catch (IOException e) {
+      throw Documents.failure("read", file, e);
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package dev.inlet.catalog;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.slf4j.LoggerFactory;
+
+/** A file or folder of a warehouse, on a file system or in an object store. */
+public sealed interface Location permits DiskLocation, StoreLocation {
+  /** Returns the place that a path or a URL names. */
+  static Location of(String pathOrUrl) {
+    return pathOrUrl.matches("(?is)(?!file:)[a-z][a-z0-9+]+://.*")
+        ? new StoreLocation(new org.apache.flink.core.fs.Path(pathOrUrl))
+        : new DiskLocation(Path.of(pathOrUrl.replaceFirst("^file:(//)?", "")));
+  }
+
+  /**
+   * Returns the URL as Flink and Paimon take it: without percent-encoding, which they would keep.
+   */
+  String url();
+
+  String name();
+
+  Location resolve(String child);
+
+  boolean exists();
+
+  /** Lists the files in this folder by name. A folder that is missing has none. */
+  List<Location> files();
+
+  /** Lists the folders in the same way. */
+  List<Location> folders();
+
+  /** Opens the file, or throws {@link NoSuchFileException}. */
+  InputStream open() throws IOException;
+
+  /** Replaces the file whole or not at all, and creates its folder. */
+  void write(byte[] content) throws IOException;
+
+  void createFolder() throws IOException;
+
+  /** Deletes a file, or a folder with all in it. */
+  void delete() throws IOException;
+
+  /** Returns how often to look for a change here, given how often that is done on a disk. */
+  Duration pollInterval(Duration onDisk);
+
+  /** Deletes what nothing needs any more, if that can be done. */
+  default void discard() {
+    try {
+      delete();
+    } catch (IOException e) {
+      LoggerFactory.getLogger(Location.class).info("Could not delete {}", this, e);
+    }
+  }
+}

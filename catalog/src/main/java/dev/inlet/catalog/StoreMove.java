@@ -1,0 +1,42 @@
+package dev.inlet.catalog;
+
+import java.io.IOException;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The move of a table's folder in an object store, from one URL to another or, with none, away. A
+ * folder that is half moved no longer says whose it is, so the move is written down first.
+ */
+record StoreMove(String from, @Nullable String to) {
+  /** Paimon takes a folder for a table while this one is in it, so it goes first and comes last. */
+  private static final String SCHEMA = "schema";
+
+  void carryOut(Location journal) {
+    Documents.write(journal, this);
+    Location source = Location.of(from);
+    try {
+      if (to == null) {
+        source.resolve(SCHEMA).delete();
+      } else {
+        move(source, Location.of(to));
+      }
+      source.delete();
+    } catch (IOException e) {
+      throw Documents.failure("move", source, e);
+    }
+    Documents.deleteTree(journal);
+  }
+
+  private static void move(Location from, Location to) throws IOException {
+    for (Location folder :
+        from.folders().stream()
+            .sorted(Comparator.comparing(each -> each.name().equals(SCHEMA)))
+            .toList()) {
+      move(folder, to.resolve(folder.name()));
+    }
+    for (Location file : from.files()) {
+      ((StoreLocation) file).moveTo((StoreLocation) to.resolve(file.name()));
+    }
+  }
+}

@@ -1,0 +1,137 @@
+package dev.inlet.refresh;
+
+import dev.inlet.catalog.ClusterJob;
+import dev.inlet.catalog.RunLog;
+import dev.inlet.catalog.RunRecord;
+import dev.inlet.catalog.StreamingTable;
+import dev.inlet.catalog.TableName;
+import dev.inlet.errors.Causes;
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import dev.inlet.sources.Secrets;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletionException;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.util.SerializedThrowable;
+import org.jspecify.annotations.Nullable;
+
+/** A table's job that its client has left on a cluster, on purpose or by dying. */
+public final class LeftJob implements AutoCloseable {
+  /** How long a cluster may take to list a job whose client died while submitting it. */
+  private static final Duration SUBMISSION = Duration.ofSeconds(30);
+
+  private final TableName name;
+  private final RunLog log;
+  private final ClusterJob noted;
+  private final JobID id;
+  private final RemoteCluster cluster;
+
+  private LeftJob(TableName name, RunLog log, ClusterJob noted, Configuration settings) {
+    this.name = name;
+    this.log = log;
+    this.noted = noted;
+    id = JobID.fromHexString(noted.id());
+    cluster = new RemoteCluster(noted.cluster(), settings);
+  }
+
+  /** Returns the job, on whichever cluster it was submitted to. The table must have no live run. */
+  public static Optional<LeftJob> of(TableName name, RunLog log, Configuration settings) {
+    return log.clusterJob().map(noted -> new LeftJob(name, log, noted, settings));
+  }
+
+  public boolean runsContinuously() {
+    return noted.continuous()
+        && status().filter(status -> !status.isGloballyTerminalState()).isPresent();
+  }
+
+  public InletException busy() {
+    return new InletException(
+        ErrorCode.TABLE_BUSY,
+        name
+            + " is running continuously on the cluster at "
+            + noted.cluster()
+            + ", as job "
+            + id
+            + ".",
+        "End it with STOP STREAMING TABLE " + name + ".");
+  }
+
+  private Optional<JobStatus> status() {
+    try {
+      return cluster.status(id);
+    } catch (InletException e) {
+      throw e.reworded(
+          name + " may still be running as job " + id + ". " + e.problem(),
+          "Try again when it answers. If that cluster is gone for good, delete "
+              + log.clusterJobFile()
+              + ".");
+    }
+  }
+
+  /**
+   * Ends the job, a continuous one cleanly, and closes its entry in the history. The caller holds
+   * the lease.
+   */
+  public void end(StreamingTable table, RefreshObserver observer) {
+    Optional<JobStatus> status = status();
+    if (status.isEmpty()
+        && !noted.submitted()
+        && System.currentTimeMillis() - noted.notedAt() < SUBMISSION.toMillis()) {
+      throw new InletException(
+          ErrorCode.TABLE_BUSY,
+          "A job of " + name + " was on its way to " + noted.cluster() + " when its client ended.",
+          "Try again in " + SUBMISSION.toSeconds() + " seconds.");
+    }
+    JobClient client = cluster.job(id, LeftJob.class.getClassLoader());
+    if (!noted.continuous()) {
+      // As after any crash, the next refresh goes on from its last checkpoint.
+      cluster.end(client);
+      log.forgetClusterJob();
+      return;
+    }
+    Optional<RunRecord> run =
+        log.all().stream().findFirst().filter(last -> last.outcome() == RunRecord.Outcome.RUNNING);
+    TableJob job = new TableJob(table, cluster, client);
+    try (JobTally tally = new JobTally(table, cluster.counters(id), noted.baseline())) {
+      String trouble =
+          status.isPresent()
+              ? stop(table, job, tally, observer)
+              : "The cluster at " + noted.cluster() + " no longer knows its job.";
+      job.end(log);
+      RunRecord.Outcome outcome =
+          trouble == null ? RunRecord.Outcome.STOPPED : RunRecord.Outcome.FAILED;
+      run.ifPresent(
+          last -> log.end(last.soFar(tally.soFar().counts(), null).ended(outcome, trouble)));
+    }
+    job.mergeSmallFiles(observer::notice);
+  }
+
+  /** Returns why the job failed, if it did. */
+  private static @Nullable String stop(
+      StreamingTable table, TableJob job, JobTally tally, RefreshObserver observer) {
+    try {
+      new ContinuousRun(table, job, new SourceWatch(), observer).settle();
+      tally.complete();
+      job.stop();
+      job.ended().join();
+      return null;
+    } catch (CompletionException e) {
+      return Secrets.scrub(
+          Causes.of(e).stream()
+              .map(cause -> SerializedThrowable.get(cause, LeftJob.class.getClassLoader()))
+              .flatMap(cause -> InletException.findIn(cause).stream())
+              .findFirst()
+              .map(own -> "[" + own.code() + "] " + own.problem())
+              .orElseGet(() -> "[" + ErrorCode.JOB_FAILED + "] " + Causes.rootMessage(e)));
+    }
+  }
+
+  @Override
+  public void close() {
+    cluster.close();
+  }
+}

@@ -1,0 +1,48 @@
+package dev.inlet.refresh;
+
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import dev.inlet.sources.QueueSource;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.streaming.api.transformations.SourceTransformation;
+
+/** Refuses plans that would lose messages of a queue that deletes what is read. */
+final class QueueRules {
+  private QueueRules() {}
+
+  /** Refuses a LIMIT that the source has not been told of: it would drop rows that are deleted. */
+  static void refuseLimitAfter(
+      Transformation<?> operator, QueueSource queue, List<Transformation<?>> sinks) {
+    if (JobOperators.limits(sinks).stream()
+        .anyMatch(limit -> limit.getTransitivePredecessors().contains(operator))) {
+      throw new InletException(
+          ErrorCode.UNSUPPORTED,
+          "This LIMIT can't stop the reading of "
+              + queue.identity()
+              + ", so messages past it would be deleted and dropped.",
+          "Put the LIMIT directly on a read with no WHERE or watermark, or use read_mode =>"
+              + " 'borrow'.");
+    }
+  }
+
+  /** Refuses a job in which two sources would take messages from one queue. */
+  static void refuseRivals(Collection<SourceTransformation<?, ?, ?>> operators) {
+    Set<String> taken = new HashSet<>();
+    for (SourceTransformation<?, ?, ?> operator : operators) {
+      if (operator.getSource() instanceof QueueSource queue
+          && queue.isDestructive()
+          && !taken.add(queue.identity())) {
+        throw new InletException(
+            ErrorCode.QUEUE_IN_USE,
+            "The statement reads "
+                + queue.identity()
+                + " in two different ways, and each would get only a part of its messages.",
+            "Read it through one view or WITH clause, with no LIMIT directly on it.");
+      }
+    }
+  }
+}

@@ -1,15 +1,11 @@
 package dev.inlet.app;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
+import dev.inlet.app.output.Reports;
 import dev.inlet.app.output.TerminalText;
-import dev.inlet.errors.Causes;
-import dev.inlet.errors.ErrorCode;
-import dev.inlet.errors.InletException;
 import dev.inlet.session.Progress;
 import dev.inlet.session.SessionListener;
-import dev.inlet.sources.Secrets;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -17,8 +13,6 @@ import java.io.OutputStreamWriter;
 import java.io.PrintStream;
 import java.io.Writer;
 import java.time.Duration;
-import java.util.Locale;
-import org.apache.flink.util.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The standard streams: rows go to output, and everything else to error. */
@@ -50,17 +44,13 @@ final class Console implements SessionListener {
     return interactive;
   }
 
-  void prompt(String text) {
-    err.print(text);
-  }
-
   @Override
   public void onNotice(String text) {
     if (progressShowing) {
       err.print("\r\033[K");
       progressShowing = false;
     }
-    err.println(text.lines().map(TerminalText::harmless).collect(joining("\n")));
+    err.println(TerminalText.harmlessLines(text));
   }
 
   @Override
@@ -77,40 +67,12 @@ final class Console implements SessionListener {
       return;
     }
     shownAt = progress.elapsed();
-    String line =
-        String.format(
-            Locale.ROOT,
-            "%s: %,d rows read, %,d/s, %s",
-            TerminalText.harmless(progress.table()),
-            progress.messages(),
-            progress.messages() * 1000 / loading.toMillis(),
-            toGo(progress));
+    String line = Reports.progress(progress, loading);
     err.print(interactive ? "\r\033[K" + line : line + "\n");
     progressShowing = interactive;
   }
 
-  private static String toGo(Progress progress) {
-    if (progress.remaining() == 0) {
-      return progress.remainingIsLowerBound() ? "more to go" : "committing";
-    }
-    return String.format(
-        Locale.ROOT,
-        "%s %,d to go",
-        progress.remainingIsLowerBound() ? "over" : "about",
-        progress.remaining());
-  }
-
   void error(Exception failure, boolean verbose) {
-    onNotice(
-        "Error "
-            + (failure instanceof InletException
-                ? failure.getMessage()
-                : "["
-                    + ErrorCode.INTERNAL_ERROR
-                    + "] "
-                    + Secrets.scrub(Causes.rootMessage(failure))));
-    if (verbose) {
-      onNotice(Secrets.scrub(ExceptionUtils.stringifyException(failure)).replace("\t", "    "));
-    }
+    onNotice("Error " + Reports.error(failure, verbose));
   }
 }

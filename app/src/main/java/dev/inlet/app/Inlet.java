@@ -9,7 +9,13 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "inlet",
     description = "Flink SQL in which a queue is a function call.",
-    subcommands = {DemoCommand.class, SqlCommand.class, ServeCommand.class, SandboxCommand.class})
+    subcommands = {
+      DemoCommand.class,
+      SqlCommand.class,
+      NotebookCommand.class,
+      ServeCommand.class,
+      SandboxCommand.class
+    })
 public final class Inlet {
   @Option(
       names = {"-h", "--help"},

@@ -6,9 +6,7 @@ import dev.inlet.errors.InletException;
 import dev.inlet.session.InletSession;
 import dev.inlet.session.Statement;
 import dev.inlet.session.StatementResult;
-import dev.inlet.session.internal.ClientOptions;
 import java.io.IOException;
-import java.util.Locale;
 
 /** Runs statements in a session and prints their rows, until one fails or the user interrupts. */
 final class ScriptRunner {
@@ -32,19 +30,12 @@ final class ScriptRunner {
     }
   }
 
-  private OutputFormat format() {
-    return session
-        .setting(ClientOptions.OUTPUT.key())
-        .map(name -> OutputFormat.valueOf(name.toUpperCase(Locale.ROOT)))
-        .orElse(format);
-  }
-
   /** Whether further statements should be run. */
   boolean goesOn() {
     return !interrupts.received() && !outputClosed;
   }
 
-  /** Lets an interactive user go on after an interrupt. */
+  /** Lets a script go on after an interrupt. */
   void resume() {
     interrupts.clear();
   }
@@ -60,7 +51,7 @@ final class ScriptRunner {
     running = true;
     try (StatementResult result = session.execute(statement)) {
       if (!result.columns().isEmpty()) {
-        format().print(result, session.timeZone(), Console.STANDARD.out());
+        format.unlessSetIn(session).print(result, session.timeZone(), Console.STANDARD.out());
       }
     } catch (IOException e) {
       if (!"Broken pipe".equals(e.getMessage())) {

@@ -3,8 +3,8 @@ package dev.inlet.app;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.inlet.app.output.OutputFormat;
+import dev.inlet.app.shell.Shell;
 import dev.inlet.session.InletSession;
-import dev.inlet.session.Statement;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -12,8 +12,6 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -54,12 +52,6 @@ final class SqlCommand implements Callable<Integer> {
   OutputFormat output = OutputFormat.TABLE;
 
   @Option(
-      names = "--var",
-      paramLabel = "NAME=VALUE",
-      description = "Gives $${NAME} a value in the statements.")
-  Map<String, String> variables = new LinkedHashMap<>();
-
-  @Option(
       names = "--keep-going",
       description = "Goes on after a statement that fails or is cancelled.")
   boolean keepGoing;
@@ -70,18 +62,18 @@ final class SqlCommand implements Callable<Integer> {
       throw new ParameterException(spec.commandLine(), "Give -e or -f, not both.");
     }
     String script = file == null ? sql : read(file);
-    InletSession.Builder builder = options.builder().listener(Console.STANDARD);
-    variables.forEach(builder::variable);
-    try (InletSession session = builder.open()) {
-      ScriptRunner runner = new ScriptRunner(session, output);
-      boolean interactive = script == null && Console.STANDARD.isInteractive();
-      LineReader reader = new LineReader(runner, interactive, keepGoing, inlet.verbose);
-      if (script != null) {
-        Statement.split(script, 1).forEach(reader::run);
-      } else {
-        reader.readAll(new BufferedReader(new InputStreamReader(System.in, UTF_8.newDecoder())));
+    try (InletSession session = options.builder().listener(Console.STANDARD).open()) {
+      if (script == null && Console.STANDARD.isInteractive()) {
+        new Shell(session, output, Console.STANDARD, inlet.verbose).run();
+        return 0;
       }
-      return reader.anyFailed() && !interactive ? 1 : 0;
+      Script statements = new Script(new ScriptRunner(session, output), keepGoing, inlet.verbose);
+      if (script != null) {
+        statements.run(script);
+      } else {
+        statements.run(new BufferedReader(new InputStreamReader(System.in, UTF_8.newDecoder())));
+      }
+      return statements.anyFailed() ? 1 : 0;
     } catch (CharacterCodingException e) {
       throw new ParameterException(spec.commandLine(), "Standard input is not UTF-8 text.");
     }

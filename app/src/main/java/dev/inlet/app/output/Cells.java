@@ -1,14 +1,16 @@
 package dev.inlet.app.output;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.BinaryNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.inlet.session.StatementResult;
 import java.lang.reflect.Array;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -17,6 +19,7 @@ import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -28,7 +31,7 @@ import org.apache.flink.types.Row;
 import org.jspecify.annotations.Nullable;
 
 /** A result's rows as JSON values, from which every format takes its text. */
-final class Cells {
+public final class Cells {
   static final ObjectMapper JSON =
       JsonMapper.builder()
           .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
@@ -41,9 +44,10 @@ final class Cells {
   private final boolean updating;
   private final ZoneId zone;
 
-  Cells(StatementResult result, ZoneId zone) {
-    columns = result.columns();
-    updating = result.isUpdating();
+  /** With {@code updating}, each row begins with its kind. */
+  public Cells(List<Column> columns, boolean updating, ZoneId zone) {
+    this.columns = columns;
+    this.updating = updating;
     this.zone = zone;
   }
 
@@ -59,7 +63,7 @@ final class Cells {
     return names;
   }
 
-  List<JsonNode> of(Row row) {
+  public List<JsonNode> of(Row row) {
     List<JsonNode> cells = new ArrayList<>();
     if (updating) {
       cells.add(NODES.textNode(row.getKind().shortString()));
@@ -75,6 +79,24 @@ final class Cells {
     return cell.isBigDecimal()
         ? cell.decimalValue().toPlainString()
         : cell.isValueNode() ? cell.asText() : cell.toString();
+  }
+
+  /**
+   * Returns the text for people. Most payloads are text, so bytes that read as text are shown as
+   * text.
+   */
+  public static String readable(JsonNode cell) {
+    if (!(cell instanceof BinaryNode binary)) {
+      return cell.isNull() ? "NULL" : text(cell);
+    }
+    String text = new String(binary.binaryValue(), UTF_8);
+    boolean isText =
+        text.chars()
+            .noneMatch(
+                c ->
+                    c == '\uFFFD'
+                        || (Character.isISOControl(c) && c != '\n' && c != '\r' && c != '\t'));
+    return isText ? text : "x'" + HexFormat.of().formatHex(binary.binaryValue()) + "'";
   }
 
   private JsonNode value(@Nullable Object value, LogicalType type) {

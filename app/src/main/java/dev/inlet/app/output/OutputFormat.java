@@ -1,11 +1,14 @@
 package dev.inlet.app.output;
 
+import dev.inlet.session.InletSession;
 import dev.inlet.session.StatementResult;
+import dev.inlet.session.internal.ClientOptions;
 import java.io.IOException;
 import java.io.Writer;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.flink.configuration.Configuration;
 import org.apache.flink.types.Row;
 
 /** The ways to print rows. */
@@ -17,9 +20,17 @@ public enum OutputFormat {
   /** A bounded result is laid out from this many rows; a live one from those that come first. */
   private static final int LAYOUT_ROWS = 1000;
 
+  /** Returns the format that SET has chosen, or else this one. */
+  public OutputFormat unlessSetIn(InletSession session) {
+    return Configuration.fromMap(session.settings())
+        .getOptional(ClientOptions.OUTPUT)
+        .map(set -> valueOf(set.name()))
+        .orElse(this);
+  }
+
   /** Prints rows as they arrive. A changelog gets a first column that says what each row does. */
   public void print(StatementResult result, ZoneId zone, Writer out) throws IOException {
-    Cells cells = new Cells(result, zone);
+    Cells cells = new Cells(result.columns(), result.isUpdating(), zone);
     RowPrinter printer =
         switch (this) {
           case TABLE -> new TablePrinter(cells, out);

@@ -1,16 +1,13 @@
 package dev.inlet.app.output;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.BinaryNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.inlet.session.internal.DisplayWidth;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.flink.types.Row;
@@ -80,23 +77,8 @@ final class TablePrinter implements RowPrinter {
 
   /** Only a lone column, such as a plan, keeps its line breaks; elsewhere they would fake rows. */
   private List<String> shown(JsonNode value) {
-    String text =
-        value.isNull()
-            ? "NULL"
-            : value instanceof BinaryNode bytes ? readable(bytes.binaryValue()) : Cells.text(value);
+    String text = Cells.readable(value);
     Stream<String> lines = widths.length == 1 && !text.isEmpty() ? text.lines() : Stream.of(text);
     return lines.map(TerminalText::harmless).toList();
-  }
-
-  /** Most payloads are text, so bytes that read as text are shown as text. */
-  private static String readable(byte[] bytes) {
-    String text = new String(bytes, UTF_8);
-    boolean isText =
-        text.chars()
-            .noneMatch(
-                c ->
-                    c == '\uFFFD'
-                        || (Character.isISOControl(c) && c != '\n' && c != '\r' && c != '\t'));
-    return isText ? text : "x'" + HexFormat.of().formatHex(bytes) + "'";
   }
 }

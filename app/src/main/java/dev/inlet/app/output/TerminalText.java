@@ -1,5 +1,7 @@
 package dev.inlet.app.output;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.HexFormat;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -17,6 +19,11 @@ public final class TerminalText {
     return CONTROLS
         .matcher(text)
         .replaceAll(match -> Matcher.quoteReplacement(escape(match.group().charAt(0))));
+  }
+
+  /** Does the same to all but line breaks. */
+  public static String harmlessLines(String text) {
+    return text.lines().map(TerminalText::harmless).collect(joining("\n"));
   }
 
   private static String escape(char control) {

@@ -162,8 +162,13 @@ class OutputFormatTest {
     return out.toString();
   }
 
-  private record RowByRow(List<Column> columns, boolean isUpdating, Iterator<Row> rows)
+  private record RowByRow(List<Column> columns, boolean isUpdating, Iterator<Row> left)
       implements StatementResult {
+    @Override
+    public boolean isQuery() {
+      return true;
+    }
+
     @Override
     public boolean isLive() {
       return false;
@@ -171,7 +176,7 @@ class OutputFormatTest {
 
     @Override
     public List<Row> nextRows() {
-      return rows.hasNext() ? List.of(rows.next()) : List.of();
+      return left.hasNext() ? List.of(left.next()) : List.of();
     }
 
     @Override

@@ -1,0 +1,13 @@
+package dev.inlet.app.gateway;
+
+/** A request that breaks the protocol, with its HTTP status. */
+final class Refusal extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  final int status;
+
+  Refusal(int status, String message) {
+    super(message);
+    this.status = status;
+  }
+}

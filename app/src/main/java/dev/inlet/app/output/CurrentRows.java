@@ -1,0 +1,138 @@
+package dev.inlet.app.output;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.inlet.app.output.Frame.Cell;
+import dev.inlet.session.StatementResult;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.apache.flink.table.catalog.Column;
+import org.apache.flink.types.Row;
+import org.apache.flink.types.RowKind;
+import org.jspecify.annotations.Nullable;
+
+/** A result's current rows, with its changes applied, in bounded memory. */
+public final class CurrentRows {
+  public static final int MAX_ROWS = 1000;
+  private static final int MAX_LIVE_CELL = 1000;
+  private static final int MAX_CELL = 20_000;
+  private static final long RATE_WINDOW_NANOS = Duration.ofSeconds(3).toNanos();
+
+  /** The hash tells apart rows that differ only where they were cut. */
+  private record Kept(List<Cell> cells, int hash) {}
+
+  private record Sample(long at, long changes) {}
+
+  private final Cells cells;
+  private final boolean updating;
+  private final boolean live;
+  private final NavigableMap<Long, Kept> byPlace = new TreeMap<>();
+  private final Map<Kept, Deque<Long>> places = new HashMap<>();
+  private final Deque<Sample> samples = new ArrayDeque<>();
+
+  /** Where the row before an update stood, so that the row after it does not jump. */
+  private @Nullable Long vacated;
+
+  private long total;
+  private long changes;
+
+  public CurrentRows(StatementResult result, ZoneId zone) {
+    this(result.columns(), result.isUpdating(), result.isLive(), zone);
+  }
+
+  public CurrentRows(List<Column> columns, boolean updating, boolean live, ZoneId zone) {
+    cells = new Cells(columns, false, zone);
+    this.updating = updating;
+    this.live = live;
+  }
+
+  public synchronized void apply(List<Row> rows) {
+    for (int i = 0; i < rows.size(); i++) {
+      Row row = rows.get(i);
+      changes++;
+      if (row.getKind() == RowKind.UPDATE_BEFORE || row.getKind() == RowKind.DELETE) {
+        total--;
+        remove(row);
+      } else {
+        total++;
+        if (live && !updating ? rows.size() - i <= MAX_ROWS : byPlace.size() < MAX_ROWS) {
+          add(row);
+        }
+      }
+    }
+  }
+
+  private void add(Row row) {
+    Kept kept = keep(row);
+    long place = requireNonNullElse(vacated, changes);
+    vacated = null;
+    byPlace.put(place, kept);
+    if (updating) {
+      places.computeIfAbsent(kept, unused -> new ArrayDeque<>()).add(place);
+    } else if (byPlace.size() > MAX_ROWS) {
+      byPlace.pollFirstEntry();
+    }
+  }
+
+  private void remove(Row row) {
+    Kept kept = keep(row);
+    Deque<Long> equal = places.get(kept);
+    vacated = null;
+    if (equal != null) {
+      Long place = equal.removeLast();
+      byPlace.remove(place);
+      vacated = row.getKind() == RowKind.UPDATE_BEFORE ? place : null;
+      if (equal.isEmpty()) {
+        places.remove(kept);
+      }
+    }
+  }
+
+  private Kept keep(Row row) {
+    List<JsonNode> values = cells.of(row);
+    return new Kept(values.stream().map(this::cell).toList(), values.hashCode());
+  }
+
+  private Cell cell(JsonNode value) {
+    String text = Cells.readable(value);
+    int limit = live ? MAX_LIVE_CELL : MAX_CELL;
+    boolean fits = text.length() <= limit || text.codePointCount(0, text.length()) <= limit;
+    return new Cell(
+        fits ? text : text.substring(0, text.offsetByCodePoints(0, limit)) + "…",
+        value.isNull() ? Frame.Kind.NULL : value.isNumber() ? Frame.Kind.NUMBER : Frame.Kind.TEXT);
+  }
+
+  synchronized long changes() {
+    return changes;
+  }
+
+  public synchronized long total() {
+    return total;
+  }
+
+  public synchronized Frame frame() {
+    Sample now = new Sample(System.nanoTime(), changes);
+    samples.add(now);
+    while (samples.size() > 2 && now.at() - samples.getFirst().at() > RATE_WINDOW_NANOS) {
+      samples.removeFirst();
+    }
+    Sample then = samples.getFirst();
+    long perSecond =
+        Math.round((now.changes() - then.changes()) * 1e9 / Math.max(1, now.at() - then.at()));
+    return new Frame(
+        cells.names(),
+        byPlace.values().stream().map(Kept::cells).toList(),
+        total,
+        updating,
+        live,
+        perSecond);
+  }
+}

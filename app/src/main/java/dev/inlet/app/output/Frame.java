@@ -1,0 +1,61 @@
+package dev.inlet.app.output;
+
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * A result as it stands at one moment.
+ *
+ * @param rows the rows that are kept: a stream's latest, or else the first
+ * @param total how many rows the result has
+ * @param perSecond how many rows or changes have been arriving lately
+ */
+public record Frame(
+    List<String> names,
+    List<List<Cell>> rows,
+    long total,
+    boolean updating,
+    boolean live,
+    long perSecond) {
+  /** A value's text, which may have been cut. */
+  public record Cell(String text, Kind kind) {}
+
+  /** How a value is aligned and plotted. */
+  public enum Kind {
+    TEXT,
+    NUMBER,
+    NULL
+  }
+
+  /** Keeps no more than this many rows. */
+  public Frame limitedTo(int count) {
+    int from = live && !updating ? Math.max(0, rows.size() - count) : 0;
+    return new Frame(
+        names,
+        rows.subList(from, Math.min(rows.size(), from + count)),
+        total,
+        updating,
+        live,
+        perSecond);
+  }
+
+  /** Counts only the rows that are kept, where the query was not read to its end. */
+  public Frame asWhole() {
+    return new Frame(names, rows, rows.size(), updating, live, perSecond);
+  }
+
+  /** Returns the count of rows and, while they are coming, their rate. */
+  public String summary(boolean running) {
+    String count = String.format(Locale.ROOT, "%,d %s", total, total == 1 ? "row" : "rows");
+    String shown =
+        rows.size() >= total
+            ? ""
+            : String.format(
+                Locale.ROOT, " (%s %,d shown)", live && !updating ? "last" : "first", rows.size());
+    return count
+        + shown
+        + (running && live
+            ? String.format(Locale.ROOT, ", %,d %s/s", perSecond, updating ? "changes" : "rows")
+            : "");
+  }
+}

@@ -1,0 +1,5 @@
+/** The interactive shell. */
+@NullMarked
+package dev.inlet.app.shell;
+
+import org.jspecify.annotations.NullMarked;

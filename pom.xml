@@ -125,6 +125,17 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
+          <configuration>
+            <archive>
+              <manifest>
+                <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+              </manifest>
+            </archive>
+          </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-assembly-plugin</artifactId>
+          <version>3.7.1</version>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
@@ -242,9 +253,26 @@
       </build>
     </profile>
     <profile>
+      <!-- On unless -Dquick. -->
+      <id>archives</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <modules>
+        <module>connector</module>
+        <module>distribution</module>
+      </modules>
+    </profile>
+
+    <profile>
       <id>heavy</id>
       <modules>
         <module>kafka-broker</module>
+        <module>stock-flink</module>
+        <module>connector</module>
+        <module>distribution</module>
       </modules>
       <properties>
         <skipped.tags>soak</skipped.tags>

@@ -151,7 +151,7 @@ class KafkaTableTest {
   void aKilledRefreshLoadsNoRecordTwice() throws Exception {
     session.run(
         sink("killed", "")
-            + " SELECT * FROM read_generic('datagen', schema => 'n INT', options =>"
+            + " SELECT * FROM STREAM read_generic('datagen', schema => 'n INT', options =>"
             + " map('rows-per-second', 1000000, 'fields.n.kind', 'sequence', 'fields.n.start', 0,"
             + " 'fields.n.end', 499999))");
     String create =

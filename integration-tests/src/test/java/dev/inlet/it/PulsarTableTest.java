@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.inlet.catalog.DiskLocation;
 import dev.inlet.catalog.TableName;
 import dev.inlet.catalog.Warehouse;
 import dev.inlet.errors.ErrorCode;
@@ -21,7 +22,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.apache.flink.util.FileUtils;
 import org.apache.pulsar.client.api.Message;
 import org.apache.pulsar.client.api.MessageId;
 import org.apache.pulsar.client.api.Producer;
@@ -78,7 +78,7 @@ class PulsarTableTest {
     // The hashing slows the load enough for commits to happen in the middle of it.
     String slow = "SHA512(REPEAT(CAST(value AS STRING), 250)) AS ballast,";
     String create = create("killed", topic, EARLIEST).replace("AS SELECT", "AS SELECT " + slow);
-    try (Warehouse warehouse = new Warehouse(INLET.warehouse);
+    try (Warehouse warehouse = new Warehouse(new DiskLocation(INLET.warehouse));
         InletProcess inlet =
             InletProcess.sql(
                 INLET.warehouse, create, "--set", "execution.checkpointing.interval=200ms")) {
@@ -216,13 +216,12 @@ class PulsarTableTest {
     String topic = pulsar.newTopic("stateless", 0);
     pulsar.publishNumbers(topic, 0, 10);
     INLET.run(create("stateless", topic, EARLIEST));
-    try (Warehouse warehouse = new Warehouse(INLET.warehouse)) {
-      FileUtils.deleteDirectory(
-          warehouse
-              .streamingTable(new TableName(Warehouse.DEFAULT_DATABASE, "stateless"))
-              .orElseThrow()
-              .stateFolder()
-              .toFile());
+    try (Warehouse warehouse = new Warehouse(new DiskLocation(INLET.warehouse))) {
+      warehouse
+          .streamingTable(new TableName(Warehouse.DEFAULT_DATABASE, "stateless"))
+          .orElseThrow()
+          .stateFolder()
+          .delete();
     }
     assertThat(INLET.failure("REFRESH STREAMING TABLE stateless").code())
         .isEqualTo(ErrorCode.CANNOT_RESUME);

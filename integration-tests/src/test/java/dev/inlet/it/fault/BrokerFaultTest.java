@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
+import dev.inlet.it.support.Programs;
 import dev.inlet.it.support.Pulsar;
 import dev.inlet.it.support.Sandbox;
 import java.time.Duration;
@@ -23,7 +24,7 @@ class BrokerFaultTest extends FaultCase {
 
   @BeforeAll
   static void startBroker() throws Exception {
-    int port = LoopbackProxy.freePort();
+    int port = Programs.freePort();
     proxy = new LoopbackProxy(port);
     // Clients go where a look-up sends them, so the broker must name the proxy as its address.
     broker =

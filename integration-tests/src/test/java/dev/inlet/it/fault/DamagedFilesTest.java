@@ -3,7 +3,6 @@ package dev.inlet.it.fault;
 import static dev.inlet.it.fault.LedgerTable.Kind.AGGREGATE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.inlet.catalog.StreamingTable;
 import dev.inlet.errors.ErrorCode;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +23,7 @@ class DamagedFilesTest extends FaultCase {
   @BeforeEach
   void createTable() throws Exception {
     table = tableWithBacklog(AGGREGATE);
-    state = table.stored(StreamingTable::stateFolder);
+    state = table.stateFolder();
   }
 
   private void assertRefused(ErrorCode code) {

@@ -36,7 +36,7 @@ class FullDiskTest extends FaultCase {
       """;
 
   @ParameterizedTest
-  @CsvSource({"0, false", "24, false", "64, false", "64, true"})
+  @CsvSource({"0, false", "24, false", "44, false", "64, true"})
   void failsClearlyAndGoesOnWhenThereIsRoom(int freeKibibytes, boolean full) throws Exception {
     assumeTrue(canMount(), "needs unshare and user namespaces");
     LedgerTable table = tableWithBacklog(LedgerTable.Kind.APPEND);

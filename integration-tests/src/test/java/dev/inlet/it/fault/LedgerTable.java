@@ -3,6 +3,7 @@ package dev.inlet.it.fault;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.inlet.catalog.DiskLocation;
 import dev.inlet.catalog.StreamingTable;
 import dev.inlet.catalog.TableName;
 import dev.inlet.catalog.Warehouse;
@@ -97,7 +98,7 @@ final class LedgerTable {
 
   /** Looks at its stored form. */
   <T> T stored(Function<StreamingTable, T> question) {
-    try (Warehouse warehouse = new Warehouse(inlet.warehouse)) {
+    try (Warehouse warehouse = new Warehouse(new DiskLocation(inlet.warehouse))) {
       return question.apply(
           warehouse.streamingTable(new TableName(Warehouse.DEFAULT_DATABASE, name)).orElseThrow());
     }
@@ -113,6 +114,10 @@ final class LedgerTable {
 
   Path quarantineFolder() {
     return folder().resolveSibling(name + "_quarantine");
+  }
+
+  Path stateFolder() {
+    return ((DiskLocation) stored(StreamingTable::stateFolder)).path();
   }
 
   Path folder() {

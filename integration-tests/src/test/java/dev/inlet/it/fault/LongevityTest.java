@@ -2,7 +2,6 @@ package dev.inlet.it.fault;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.inlet.catalog.StreamingTable;
 import dev.inlet.it.support.Pulsar;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -53,7 +52,7 @@ class LongevityTest extends FaultCase {
       // Each snapshot that is kept has its file, two lists, a manifest and a data file or two.
       assertThat(Folders.filesIn(folder).size()).isLessThan(501 * 7);
     }
-    assertThat(table.stored(StreamingTable::stateFolder).toFile().list()).hasSize(2);
+    assertThat(table.stateFolder().toFile().list()).hasSize(2);
 
     // In turns, so that warming up and the machine's load favour neither.
     List<Long> old = new ArrayList<>();

@@ -22,12 +22,6 @@ final class LoopbackProxy implements AutoCloseable {
     inBackground(this::serve);
   }
 
-  static int freePort() throws IOException {
-    try (ServerSocket probe = new ServerSocket(0, 1, LOOPBACK)) {
-      return probe.getLocalPort();
-    }
-  }
-
   int port() {
     return server.getLocalPort();
   }

@@ -1,10 +1,12 @@
 package dev.inlet.it.pulsar;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import dev.inlet.it.support.LiveQuery;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -44,6 +46,12 @@ class TopicSetTest extends PulsarCase {
     String table = createAs(query);
 
     try (LiveQuery running = new LiveQuery(inlet, query)) {
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .until(
+              () ->
+                  pulsar.admin.topics().getSubscriptions(first).stream()
+                      .anyMatch(name -> name.contains("-reader-")));
       pulsar.publishNumbers(first, 0, 10);
       running.awaitRows(numbers(0, 10));
       pulsar.publishNumbers(pulsar.newTopic(namespace + "/unwanted", 0), 800, 810);

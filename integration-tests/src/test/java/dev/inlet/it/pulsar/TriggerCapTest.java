@@ -2,6 +2,7 @@ package dev.inlet.it.pulsar;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.inlet.catalog.DiskLocation;
 import dev.inlet.catalog.TableName;
 import dev.inlet.catalog.Warehouse;
 import java.io.IOException;
@@ -43,7 +44,7 @@ class TriggerCapTest extends PulsarCase {
   /** Returns the number of rows in each commit that has any, by its snapshot. */
   private NavigableMap<Long, Long> commits(String table) throws IOException {
     NavigableMap<Long, Long> rows = new TreeMap<>();
-    try (Warehouse warehouse = new Warehouse(inlet.warehouse)) {
+    try (Warehouse warehouse = new Warehouse(new DiskLocation(inlet.warehouse))) {
       warehouse
           .streamingTable(new TableName(Warehouse.DEFAULT_DATABASE, table))
           .orElseThrow()

@@ -1,14 +1,17 @@
 package dev.inlet.it.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A run of {@code ./inlet}, as a user would start it. */
@@ -39,6 +42,23 @@ public final class InletProcess implements AutoCloseable {
         Stream.concat(
                 Stream.of("sql", "--warehouse", warehouse.toString(), "-e", sql), Stream.of(more))
             .toArray(String[]::new));
+  }
+
+  /** Waits for a line on standard error, and returns the pattern's first group in it. */
+  public String awaitNotice(String pattern) throws IOException {
+    Pattern wanted = Pattern.compile(pattern);
+    await()
+        .atMost(Duration.ofMinutes(2))
+        .failFast(
+            () -> assertThat(process.isAlive() || wanted.matcher(err()).find()).as(err()).isTrue())
+        .until(() -> wanted.matcher(err()).find());
+    return wanted.matcher(err()).results().findFirst().orElseThrow().group(1);
+  }
+
+  /** Sends a signal, such as STOP. */
+  public void signal(String name) throws Exception {
+    assertThat(new ProcessBuilder("kill", "-" + name, "" + process.pid()).start().waitFor())
+        .isZero();
   }
 
   public Path logs() {

@@ -9,7 +9,6 @@ import dev.inlet.session.Statement;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -24,14 +23,15 @@ final class LaunchedEngine implements Engine {
 
   private static final String END = "the end";
   private static final Pattern ERROR =
-      Pattern.compile("(?s)Error \\[(\\w+)] (.*?)\n(  line \\d+: [^\n]*\n +\\^+\n)(.*)");
+      Pattern.compile("(?s)Error \\[(\\w+)] (.*?)\n  (line \\d+)(: [^\n]*\n +\\^+\n)(.*)");
 
   private final Process process;
   private final BlockingQueue<List<String>> errors = new LinkedBlockingQueue<>();
   private volatile boolean running;
   private boolean inStatementSet;
+  private long linesSent;
 
-  LaunchedEngine(Path warehouse, List<String> notices) {
+  LaunchedEngine(String warehouse, List<String> flags, List<String> notices) {
     ProcessBuilder builder =
         new ProcessBuilder(
             Sandbox.PROJECT.resolve("inlet").toString(),
@@ -40,6 +40,7 @@ final class LaunchedEngine implements Engine {
             "--output=csv",
             "--set=table.local-time-zone=UTC",
             "--warehouse=" + warehouse);
+    builder.command().addAll(flags);
     builder.environment().put("INLET_LOG_DIR", Sandbox.scratch("logs").toString());
     builder.environment().put("INLET_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
     try {
@@ -74,17 +75,23 @@ final class LaunchedEngine implements Engine {
       throws IOException {
 
     String text = statement.text();
+    org.junit.jupiter.api.Assumptions.assumeTrue(
+        Statement.split(text + "\n;", 1).get(0).terminated(),
+        "an open quote would take in the fence");
     inStatementSet = inStatementSet ? !text.equals("END") : text.equals("BEGIN STATEMENT SET");
     running = true;
     String sql =
         format == OutputFormat.CSV
             ? text + "\n;\n"
             : "SET 'inlet.output' = '%s';\n%s\n;\nRESET 'inlet.output';\n".formatted(format, text);
-    process.outputWriter(UTF_8).append(sql).append(inStatementSet ? "" : FENCE).flush();
+    long linesAhead = linesSent + (format == OutputFormat.CSV ? 1 : 2) - statement.line();
+    String sent = sql + (inStatementSet ? "" : FENCE);
+    linesSent += sent.lines().count();
+    process.outputWriter(UTF_8).append(sent).flush();
     if (!inStatementSet) {
       copyRows(out);
       running = false;
-      throwError();
+      throwError(linesAhead);
     }
   }
 
@@ -99,7 +106,8 @@ final class LaunchedEngine implements Engine {
     }
   }
 
-  private void throwError() throws IOException {
+  /** Throws the error with the number that its line has in the test's script. */
+  private void throwError(long linesAhead) throws IOException {
     String printed;
     try {
       printed = String.join("\n", errors.take());
@@ -108,8 +116,12 @@ final class LaunchedEngine implements Engine {
     }
     Matcher parts = ERROR.matcher(printed);
     if (parts.matches()) {
-      throw new InletException(ErrorCode.valueOf(parts.group(1)), parts.group(2), parts.group(4))
-          .showing(null, parts.group(3));
+      String number =
+          String.format(
+              "%" + parts.group(3).length() + "s",
+              "line " + (Long.parseLong(parts.group(3).substring(5)) - linesAhead));
+      throw new InletException(ErrorCode.valueOf(parts.group(1)), parts.group(2), parts.group(5))
+          .showing(null, "  " + number + parts.group(4));
     } else if (!printed.isEmpty()) {
       throw new IOException("The command printed: " + printed);
     }

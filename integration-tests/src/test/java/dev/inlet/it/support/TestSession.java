@@ -35,8 +35,14 @@ public final class TestSession implements AutoCloseable {
     this.warehouse = warehouse;
     engine =
         Boolean.getBoolean("launcher")
-            ? new LaunchedEngine(warehouse, notices)
+            ? new LaunchedEngine(warehouse.toString(), List.of(), notices)
             : new EmbeddedEngine(warehouse, notices);
+  }
+
+  /** Starts the command on a folder or a URL. {@link #warehouse} means nothing for a URL. */
+  public TestSession(String warehouse, List<String> flags) {
+    this.warehouse = Path.of(warehouse);
+    engine = new LaunchedEngine(warehouse, flags, notices);
   }
 
   /** Runs statements, and returns what the last one prints. */

@@ -1,0 +1,237 @@
+package dev.inlet.it.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.it.support.InletProcess;
+import dev.inlet.it.support.Mns;
+import dev.inlet.it.support.MnsQueue;
+import dev.inlet.it.support.Sandbox;
+import dev.inlet.it.support.StockFlink;
+import dev.inlet.it.support.TestSession;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** {@code --cluster} on a stock session cluster, with the warehouse in a folder that all share. */
+@Tag("heavy")
+class ClusterTest extends ClusterCase {
+  private static StockFlink flink;
+  private static List<String> flags;
+
+  private final String warehouse = Sandbox.scratch("warehouse").toString();
+
+  @BeforeAll
+  static void start() throws Exception {
+    flink = new StockFlink(Map.of());
+    flags = List.of("--cluster=" + flink.address, OFTEN);
+  }
+
+  @AfterAll
+  static void stop() {
+    flink.close();
+  }
+
+  @Test
+  void runsQueriesAndTablesWithTheSameCountsAndErrors() throws Exception {
+    pulsar.publishNumbers(topic, 0, 100);
+    MnsQueue queue = Mns.shared().newQueue("clustered");
+    queue.sendNumbers(0, 50);
+    try (TestSession inlet = new TestSession(warehouse, flags)) {
+      assertThat(inlet.run(numbers() + " LIMIT 5")).hasSize(5);
+      assertThat(
+              inlet
+                  .failure(
+                      "SELECT * FROM "
+                          + pulsar.read(
+                              topic, "startingOffsets => 'earliest'", "schema => 'n INT'"))
+                  .code())
+          .isEqualTo(ErrorCode.BAD_MESSAGE);
+
+      inlet.run(
+          "CREATE STREAMING TABLE t (CONSTRAINT small EXPECT (n < 90) ON VIOLATION QUARANTINE) AS "
+              + numbers());
+      inlet.run("CREATE STREAMING TABLE queued AS SELECT * FROM " + queue.read());
+
+      assertThat(inlet.notices)
+          .anyMatch(text -> text.matches(".*90 new rows.*10 quarantined.*small: 10 violations."));
+      inlet.assertEachOnce("(SELECT n FROM t UNION ALL SELECT n + 90 FROM queued)", 140);
+      queue.awaitQueued(0);
+    }
+    assertThat(flink.liveJobs()).isEmpty();
+  }
+
+  @Test
+  void aKilledTaskManagerCostsNoMessage() throws Exception {
+    try (TestSession local = new TestSession(Path.of(warehouse))) {
+      local.run("CREATE STREAMING TABLE t AS " + numbers());
+      pulsar.publishNumbers(topic, 0, 20_000);
+      pulsar.throttle(namespace, 200, 1);
+      try (InletProcess refresh =
+          launch(
+              warehouse,
+              plus(flags, "--set=parallelism.default=2"),
+              "sql",
+              "-e",
+              "REFRESH STREAMING TABLE t")) {
+        eventually(() -> assertThat(rows(local)).as(refresh.err()).isPositive());
+        String job = flink.liveJobs().get(0);
+        int restores = flink.restoresOf(job);
+        flink.killTaskManagerOf(job);
+        assertThat(rows(local)).isLessThan(20_000);
+        pulsar.throttle(namespace, -1, 1);
+
+        refresh.assertExit(0);
+        assertThat(flink.restoresOf(job)).isGreaterThan(restores);
+      }
+      local.assertEachOnce("t", 20_000);
+    } finally {
+      flink.restoreTaskManagers();
+    }
+  }
+
+  @Test
+  void aContinuousTableOutlivesItsClientUntilAnotherStopsIt() throws Exception {
+    try (TestSession local = new TestSession(Path.of(warehouse))) {
+      local.run("CREATE STREAMING TABLE t AS " + numbers());
+      try (InletProcess first =
+          launch(warehouse, flags, "sql", "-e", "REFRESH STREAMING TABLE t CONTINUOUS")) {
+        first.assertExit(0);
+      }
+      pulsar.publishNumbers(topic, 0, 300);
+      eventually(() -> assertThat(shown(local)).containsExactly("running", "300"));
+      assertThat(local.failure("REFRESH STREAMING TABLE t").problem())
+          .contains("running continuously", flink.address);
+      assertThat(local.failure("DROP TABLE t").code()).isEqualTo(ErrorCode.TABLE_BUSY);
+
+      try (TestSession second = new TestSession(warehouse, flags)) {
+        assertThat(second.failure("REFRESH STREAMING TABLE t CONTINUOUS").code())
+            .isEqualTo(ErrorCode.TABLE_BUSY);
+        assertThat(flink.liveJobs()).hasSize(1);
+        second.run("STOP STREAMING TABLE t");
+        assertThat(second.run("DESCRIBE HISTORY t").get(0))
+            .contains("continuous,statement,stopped,300,");
+      }
+      assertThat(flink.liveJobs()).isEmpty();
+      pulsar.publishNumbers(topic, 300, 400);
+      local.run("REFRESH STREAMING TABLE t");
+      local.assertEachOnce("t", 400);
+    }
+  }
+
+  @Test
+  void aLeftJobThatFailsShowsWhy() throws Exception {
+    try (TestSession inlet = new TestSession(warehouse, flags)) {
+      inlet.run(
+          "CREATE STREAMING TABLE t (CONSTRAINT small EXPECT (n < 5) ON VIOLATION FAIL UPDATE) AS "
+              + numbers());
+      inlet.run("REFRESH STREAMING TABLE t CONTINUOUS");
+      pulsar.publishNumbers(topic, 0, 10);
+
+      eventually(
+          () ->
+              assertThat(inlet.run("SHOW STREAMING TABLES").get(0))
+                  .contains(",failed,", "[EXPECTATION_FAILED]"));
+    }
+  }
+
+  @Test
+  void theJobOfAKilledRefreshIsEndedByTheNext() throws Exception {
+    try (TestSession local = new TestSession(Path.of(warehouse))) {
+      local.run("CREATE STREAMING TABLE t AS " + numbers());
+      pulsar.publishNumbers(topic, 0, 20_000);
+      pulsar.throttle(namespace, 200, 1);
+      try (InletProcess refresh =
+          launch(warehouse, flags, "sql", "-e", "REFRESH STREAMING TABLE t")) {
+        eventually(() -> assertThat(rows(local)).as(refresh.err()).isPositive());
+        refresh.kill();
+      }
+      assertThat(flink.liveJobs()).hasSize(1);
+      pulsar.throttle(namespace, -1, 1);
+
+      local.run("REFRESH STREAMING TABLE t");
+
+      assertThat(flink.liveJobs()).isEmpty();
+      local.assertEachOnce("t", 20_000);
+    }
+  }
+
+  @Test
+  void aServerTakesOverTheJobOfAKilledOne() throws Exception {
+    try (TestSession local = new TestSession(Path.of(warehouse))) {
+      local.run("CREATE STREAMING TABLE t SCHEDULE CONTINUOUS AS " + numbers());
+      try (InletProcess first = launch(warehouse, flags, "serve", "--port=0")) {
+        pulsar.publishNumbers(topic, 0, 100);
+        eventually(() -> assertThat(rows(local)).as(first.err()).isEqualTo(100));
+        first.kill();
+      }
+      pulsar.publishNumbers(topic, 100, 200);
+      eventually(() -> assertThat(shown(local)).containsExactly("running", "200"));
+
+      try (InletProcess second = launch(warehouse, flags, "serve", "--port=0")) {
+        second.awaitNotice("(is running continuously)");
+        pulsar.publishNumbers(topic, 200, 300);
+        eventually(() -> assertThat(rows(local)).isEqualTo(300));
+        assertThat(flink.liveJobs()).hasSize(1);
+        second.interrupt();
+        second.assertExit(0);
+      }
+      assertThat(flink.liveJobs()).isEmpty();
+      local.assertEachOnce("t", 300);
+    }
+  }
+
+  @Test
+  void theConnectorJarWorksWithFlinkAlone() throws Exception {
+    Path jar;
+    try (Stream<Path> built = Files.list(Sandbox.PROJECT.resolve("connector/target"))) {
+      jar =
+          built
+              .filter(file -> file.getFileName().toString().matches("inlet-.*\\.jar"))
+              .findFirst()
+              .orElseThrow();
+    }
+    pulsar.publishNumbers(topic, 4711, 4712);
+    MnsQueue queue = Mns.shared().newQueue("shaded");
+    queue.sendNumbers(815, 816);
+    String script =
+        """
+        CREATE TABLE topic (`value` BYTES) WITH ('connector' = 'inlet-pulsar',
+          'serviceUrl' = '%s', 'topic' = '%s', 'startingOffsets' = 'earliest');
+        CREATE TABLE queue (n INT) WITH ('connector' = 'mns', 'endpoint' = '%s', 'region' = '%s',
+          'queueName' = '%s', 'accessKeyId' = '%s', 'accessKeySecret' = '%s', 'readMode' = 'peek');
+        CREATE TABLE printed (line STRING) WITH ('connector' = 'print');
+        SET 'execution.checkpointing.interval' = '1s';
+        SET 'execution.target' = 'remote';
+        SET 'rest.address' = '127.0.0.1';
+        SET 'rest.port' = '%d';
+        INSERT INTO printed SELECT 'got ' || DECODE(`value`, 'UTF-8') FROM topic
+          UNION ALL SELECT 'got ' || CAST(n AS STRING) FROM queue;
+        """;
+    try (StockFlink withJar = new StockFlink(Map.of(), jar)) {
+      String printed =
+          StockFlink.sqlClient(
+              script.formatted(
+                  pulsar.url,
+                  topic,
+                  Mns.shared().url,
+                  Mns.REGION,
+                  queue.name,
+                  Mns.KEY_ID,
+                  Mns.KEY_SECRET,
+                  URI.create(withJar.url).getPort()),
+              List.of(jar),
+              "embedded");
+
+      assertThat(printed).doesNotContain("[ERROR]");
+      eventually(() -> assertThat(withJar.printed()).contains("+I[got 4711]", "+I[got 815]"));
+    }
+  }
+}

@@ -143,8 +143,8 @@ public final class RemoteCluster implements Cluster {
   public CompletableFuture<JobClient> execute(
       Pipeline pipeline, Configuration configuration, ClassLoader classLoader) throws Exception {
     StreamGraph graph = PipelineExecutorUtils.getStreamGraph(pipeline, configuration);
-    graph.addJars(ShippedJars.find(settings));
     graph.serializeUserDefinedInstances();
+    graph.addJars(ShippedJars.of(graph));
     if (!graph.getJobConfiguration().get(OUTLIVES_CLIENT)) {
       graph.setInitialClientHeartbeatTimeout(CLIENT_TIMEOUT.toMillis());
       attended.add(graph.getJobID());

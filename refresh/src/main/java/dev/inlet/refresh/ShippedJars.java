@@ -1,18 +1,21 @@
 package dev.inlet.refresh;
 
 import java.io.File;
+import java.io.IOException;
 import java.net.URL;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
-import org.apache.flink.configuration.Configuration;
+import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.util.InstantiationUtil;
 import org.apache.flink.util.function.FunctionUtils;
 
 /** The jars of this process that a job needs on a stock Flink cluster. */
 final class ShippedJars {
-  static final ConfigOption<Boolean> ENABLED =
+  private static final ConfigOption<Boolean> ENABLED =
       ConfigOptions.key("inlet.cluster.ship-jars").booleanType().defaultValue(true);
 
   /** What Flink's own distribution holds, and what only a client uses. */
@@ -22,15 +25,35 @@ final class ShippedJars {
               + "|inlet-(app|session|parser|sql)|scala-|log4j-|slf4j-|kryo|icu4j|janino|commons-(compiler|math3|cli)"
               + "|jline-|picocli|jjava-|jeromq|cron-utils).*");
 
+  /**
+   * Large jars, and the texts of which a job that needs them holds one, as a class's or an option's
+   * name.
+   */
+  private record Group(String jars, List<String> signs) {}
+
+  private static final List<Group> ON_DEMAND =
+      List.of(
+          new Group("paimon-.*", List.of("org.apache.paimon")),
+          new Group("hadoop-.*", List.of("org.apache.paimon", "hadoop", "parquet")),
+          new Group("(pulsar-|bc).*", List.of("pulsar")),
+          new Group("pulsar-client-admin(-\\d.*)?\\.jar", List.of("adminUrl")));
+
   private ShippedJars() {}
 
-  static List<URL> find(Configuration settings) {
-    if (!settings.get(ENABLED)) {
+  /** The graph's operators must have been serialized. */
+  static List<URL> of(StreamGraph graph) throws IOException {
+    if (!graph.getJobConfiguration().get(ENABLED)) {
       return List.of();
     }
+    String job = new String(InstantiationUtil.serializeObject(graph), StandardCharsets.ISO_8859_1);
+    List<Group> unused =
+        ON_DEMAND.stream()
+            .filter(group -> group.signs().stream().noneMatch(job::contains))
+            .toList();
     return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
         .map(File::new)
         .filter(jar -> jar.isFile() && !LEFT_OUT.matcher(jar.getName()).matches())
+        .filter(jar -> unused.stream().noneMatch(group -> jar.getName().matches(group.jars())))
         .map(FunctionUtils.uncheckedFunction(jar -> jar.toURI().toURL()))
         .toList();
   }

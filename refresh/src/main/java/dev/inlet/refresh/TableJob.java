@@ -23,6 +23,7 @@ final class TableJob {
   private final Cluster cluster;
   private final JobClient client;
   private final CompletableFuture<?> ended;
+  private boolean stopped;
 
   TableJob(StreamingTable table, Cluster cluster, JobClient client) {
     this.table = table;
@@ -61,6 +62,7 @@ final class TableJob {
       client
           .stopWithSavepoint(false, table.stateFolder().url(), SavepointFormatType.CANONICAL)
           .join();
+      stopped = true;
     } catch (CompletionException e) {
       LOG.warn(
           "{} keeps its last checkpoint, which is committed, instead of a savepoint",
@@ -79,8 +81,10 @@ final class TableJob {
 
   void mergeSmallFiles(Consumer<String> notices) {
     // A commit that is still to make may merge the same files, and would then fail for ever.
+    // A stop leaves none, though a sink that had nothing new may not have committed its very id.
     long committed = commitLog(table).lastCommitted();
-    if (ResumePoint.newest(table).filter(state -> state.checkpointId() > committed).isEmpty()) {
+    if (stopped
+        || ResumePoint.newest(table).filter(state -> state.checkpointId() > committed).isEmpty()) {
       try {
         table.mergeSmallFiles();
       } catch (Exception e) {

@@ -84,6 +84,12 @@
                   <artifactId>flink-table-planner-loader</artifactId>
                   <version>${flink.version}</version>
                 </artifactItem>
+              <artifactItem>
+                  <!-- The SQL client does not start without it. -->
+                  <groupId>org.apache.flink</groupId>
+                  <artifactId>flink-python</artifactId>
+                  <version>${flink.version}</version>
+                </artifactItem>
               </artifactItems>
               <outputDirectory>${project.build.directory}/sql-client</outputDirectory>
             </configuration>

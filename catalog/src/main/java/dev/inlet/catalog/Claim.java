@@ -30,12 +30,16 @@ final class Claim implements Closeable {
   private static final Logger LOG = LoggerFactory.getLogger(Claim.class);
   private static final Duration RENEWAL = Duration.ofSeconds(4);
   private static final Duration EXPIRY = Duration.ofSeconds(30);
+
+  /** The holder gives up before any other would take over. */
+  private static final Duration LAPSE = Duration.ofSeconds(24);
+
   private static final int TRIES = 3;
 
   private final StoreLocation own;
   private final ScheduledExecutorService renewer =
       Executors.newSingleThreadScheduledExecutor(new ExecutorThreadFactory("inlet-claim"));
-  private long renewedAt = System.currentTimeMillis();
+  private volatile long renewedAt = System.currentTimeMillis();
   private boolean closed;
 
   private Claim(StoreLocation own) {
@@ -84,13 +88,20 @@ final class Claim implements Closeable {
     return now - claim.getModificationTime() < EXPIRY.toMillis();
   }
 
+  /**
+   * Whether the lock may be another's. It goes by the wall clock, which runs on while a machine
+   * sleeps.
+   */
+  boolean hasLapsed() {
+    return System.currentTimeMillis() - renewedAt > LAPSE.toMillis();
+  }
+
   private synchronized void renew() {
     long now = System.currentTimeMillis();
-    // Once it has expired, the lock may be another's.
-    if (!closed && now - renewedAt < EXPIRY.toMillis()) {
+    if (!closed && !hasLapsed()) {
       try {
         own.write(new byte[0]);
-        renewedAt = now;
+        renewedAt = hasLapsed() ? renewedAt : now;
       } catch (IOException e) {
         LOG.warn("Could not renew {}", own, e);
       }

@@ -8,15 +8,9 @@ import java.util.List;
  *
  * @param cluster the cluster's host and port
  * @param submitted whether the cluster has confirmed that it has the job
- * @param notedAt when this was first written, in epoch milliseconds
  */
 public record ClusterJob(
-    String cluster,
-    String id,
-    boolean continuous,
-    boolean submitted,
-    long notedAt,
-    Baseline baseline) {
+    String cluster, String id, boolean continuous, boolean submitted, Baseline baseline) {
   /**
    * What the job's counts start from: the records of table and quarantine, and the expectations'
    * names.
@@ -24,6 +18,6 @@ public record ClusterJob(
   public record Baseline(long records, long quarantined, List<String> expectations) {}
 
   public ClusterJob confirmed() {
-    return new ClusterJob(cluster, id, continuous, true, notedAt, baseline);
+    return new ClusterJob(cluster, id, continuous, true, baseline);
   }
 }

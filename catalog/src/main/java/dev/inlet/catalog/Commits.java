@@ -22,6 +22,17 @@ public record Commits(SnapshotManager snapshots, String userPrefix) implements S
     return own == null ? 0 : own.commitIdentifier();
   }
 
+  /**
+   * Returns the same to a refresh's job, or throws if the commits may be those of a later refresh.
+   */
+  public long lastOwnCheckpoint() {
+    long last = lastCheckpoint();
+    if (snapshots.fileIO() instanceof Fence fence) {
+      fence.check();
+    }
+    return last;
+  }
+
   /** Returns how many records the table's files hold. */
   public long records() {
     Snapshot latest = snapshots.latestSnapshot();

@@ -2,10 +2,9 @@ package dev.inlet.catalog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.inlet.errors.ErrorCode;
-import dev.inlet.errors.InletException;
 import java.io.IOException;
 import java.util.UUID;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.paimon.fs.Path;
 
 /**
@@ -32,11 +31,8 @@ final class Fence extends org.apache.paimon.flink.FlinkFileIO {
   void check() {
     try {
       if (!readFileUtf8(writerFile).equals(writer)) {
-        throw new InletException(
-            ErrorCode.TABLE_BUSY,
-            "This refresh lost its lease while it was paused or cut off, and another has taken"
-                + " over.",
-            "Nothing was lost or repeated. Refresh again when that one has ended.");
+        // A restart would take the other refresh's commits for its own.
+        throw new SuppressRestartsException(Lease.lost());
       }
     } catch (IOException e) {
       throw Documents.failure("read", Location.of(writerFile.toString()), e);

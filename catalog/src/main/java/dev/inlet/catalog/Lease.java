@@ -1,5 +1,7 @@
 package dev.inlet.catalog;
 
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
@@ -10,6 +12,7 @@ import java.util.concurrent.locks.LockSupport;
 public final class Lease implements AutoCloseable {
   private final Location lock;
   private final Closeable held;
+  private volatile boolean closed;
 
   private Lease(Location lock, Closeable held) {
     this.lock = lock;
@@ -39,6 +42,21 @@ public final class Lease implements AutoCloseable {
     }
   }
 
+  /** Throws if it was not renewed in time, which can happen only in an object store. */
+  public void check() {
+    if (!closed && held instanceof Claim claim && claim.hasLapsed()) {
+      throw lost();
+    }
+  }
+
+  static InletException lost() {
+    return new InletException(
+        ErrorCode.TABLE_BUSY,
+        "This process lost its lease while it was paused or cut off, and another may have taken"
+            + " over.",
+        "What it had committed stays. Run it again.");
+  }
+
   static boolean isHeld(Location lock) {
     return lock instanceof DiskLocation file
         ? FileLocks.isTaken(file)
@@ -47,6 +65,7 @@ public final class Lease implements AutoCloseable {
 
   @Override
   public void close() {
+    closed = true;
     try {
       held.close();
     } catch (IOException e) {

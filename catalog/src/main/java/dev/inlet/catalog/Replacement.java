@@ -15,21 +15,23 @@ import java.util.function.Function;
  */
 record Replacement(TableName name, String oldId, String newId) {
   /** Does whatever is still to do. The caller holds the table's lease. */
-  void carryOut(Shelf live, Shelf staging, Function<String, Location> filesOf) {
+  void carryOut(
+      Shelf live, Shelf staging, Function<String, Location> filesOf, Runnable checkLease) {
     Location journal = filesOf.apply(oldId).resolve("move.json");
-    Documents.read(journal, StoreMove.class).ifPresent(begun -> begun.carryOut(journal));
+    Documents.read(journal, StoreMove.class)
+        .ifPresent(begun -> begun.carryOut(journal, checkLease));
     // The table itself goes last, since it alone says whether it exists.
     for (TableName each : List.of(name.quarantine(), name)) {
       for (Shelf shelf : List.of(live, staging)) {
         if (holds(shelf, each, oldId)) {
           IcebergMetadata.delete(shelf, each);
           Location retired = filesOf.apply(oldId).resolve("retired").resolve(each.table());
-          move(shelf.folderOf(each), retired, false, journal);
+          move(shelf.folderOf(each), retired, false, journal, checkLease);
         }
       }
       if (holds(staging, each, newId)) {
         IcebergMetadata.delete(staging, each);
-        move(staging.folderOf(each), live.folderOf(each), true, journal);
+        move(staging.folderOf(each), live.folderOf(each), true, journal, checkLease);
       }
     }
     if (holds(live, name, newId)) {
@@ -43,13 +45,14 @@ record Replacement(TableName name, String oldId, String newId) {
   }
 
   /** In an object store, a folder that is not to be kept is deleted where it is. */
-  private static void move(Location from, Location to, boolean keep, Location journal) {
+  private static void move(
+      Location from, Location to, boolean keep, Location journal, Runnable checkLease) {
     try {
       if (from instanceof DiskLocation source && to instanceof DiskLocation target) {
         target.createParent();
         Files.move(source.path(), target.path(), StandardCopyOption.ATOMIC_MOVE);
       } else {
-        new StoreMove(from.url(), keep ? to.url() : null).carryOut(journal);
+        new StoreMove(from.url(), keep ? to.url() : null).carryOut(journal, checkLease);
       }
     } catch (IOException e) {
       throw Documents.failure("move", from, e);

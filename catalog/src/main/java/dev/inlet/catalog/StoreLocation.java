@@ -87,6 +87,9 @@ record StoreLocation(Path path) implements Location {
 
   /** Moves one object, or finishes a move that was cut short between its copy and its delete. */
   void moveTo(StoreLocation target) throws IOException {
+    if (!exists()) {
+      throw new NoSuchFileException(url());
+    }
     target.delete();
     store().mkdirs(target.path.getParent());
     if (!store().rename(path, target.path)) {

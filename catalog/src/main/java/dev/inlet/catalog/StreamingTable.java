@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Predicate;
 import org.apache.paimon.table.FileStoreTable;
 import org.jspecify.annotations.Nullable;
 
@@ -17,13 +18,18 @@ public final class StreamingTable {
 
   record Confirmed(long checkpoint, long quarantineCheckpoint) {}
 
+  /** The latest job, and the state that it began with, by its path below the state's folder. */
+  record Lineage(String job, String resumedFrom) {}
+
   private final TableName name;
+  private final Runnable checkLease;
   private final String id;
   private final Location folder;
   private final Shelf shelf;
   private @Nullable Fence fence;
 
-  StreamingTable(TableName name, String id, Location folder, Shelf shelf) {
+  StreamingTable(TableName name, String id, Location folder, Shelf shelf, Runnable checkLease) {
+    this.checkLease = checkLease;
     this.name = name;
     this.id = id;
     this.folder = folder;
@@ -96,14 +102,45 @@ public final class StreamingTable {
         || (quarantined > 0 && quarantined < seen.quarantineCheckpoint());
   }
 
+  /** Throws if this process has lost the table's lease, and must leave its files alone. */
+  public void checkLease() {
+    checkLease.run();
+  }
+
   /**
-   * Records a commit. It throws if this refresh has lost the table, whose state it must then leave
-   * alone.
+   * In an object store, disowns all other state: a job that has lost its lease may yet write some.
    */
-  public void confirmCheckpoint(long checkpoint) {
-    if (fence != null) {
-      fence.check();
+  public void beginJob(String job, Optional<Location> resumedFrom) {
+    if (folder instanceof StoreLocation) {
+      checkLease();
+      Documents.write(
+          folder.resolve("lineage.json"),
+          new Lineage(job, resumedFrom.map(this::belowState).orElse("")));
     }
+  }
+
+  /** Returns which checkpoints and savepoints are the table's. Flink names both after their job. */
+  public Predicate<Location> admittedState() {
+    Optional<Lineage> latest =
+        folder instanceof StoreLocation
+            ? Documents.read(folder.resolve("lineage.json"), Lineage.class)
+            : Optional.empty();
+    return state ->
+        latest
+            .map(
+                lineage ->
+                    belowState(state).equals(lineage.resumedFrom())
+                        || belowState(state).startsWith(lineage.job())
+                        || state.name().startsWith("savepoint-" + lineage.job().substring(0, 6)))
+            .orElse(true);
+  }
+
+  private String belowState(Location state) {
+    return state.url().substring(stateFolder().url().length() + 1);
+  }
+
+  public void confirmCheckpoint(long checkpoint) {
+    checkLease();
     Documents.write(
         stateFolder().resolve("confirmed.json"),
         new Confirmed(checkpoint, lastQuarantineCheckpoint()));
@@ -125,20 +162,21 @@ public final class StreamingTable {
   }
 
   public Commits commits() {
-    return new Commits(data().snapshotManager(), commitUserPrefix());
+    return new Commits(behindFence(data()).snapshotManager(), commitUserPrefix());
   }
 
   /** Returns what has been committed to the quarantine table, if there is one. */
   public Optional<Commits> quarantineCommits() {
-    return quarantine().map(table -> new Commits(table.snapshotManager(), commitUserPrefix()));
+    return quarantine()
+        .map(table -> new Commits(behindFence(table).snapshotManager(), commitUserPrefix()));
   }
 
   /** Merges small files. The table's newest state must hold no commit that is still to make. */
   public void mergeSmallFiles() throws Exception {
-    Upkeep.mergeSmallFiles(data());
+    Upkeep.mergeSmallFiles(fenced(data()));
     Optional<FileStoreTable> quarantine = quarantine();
     if (quarantine.isPresent()) {
-      Upkeep.mergeSmallFiles(quarantine.get());
+      Upkeep.mergeSmallFiles(fenced(quarantine.get()));
     }
   }
 
@@ -165,13 +203,18 @@ public final class StreamingTable {
   }
 
   private FileStoreTable fenced(FileStoreTable table) {
-    if (folder instanceof DiskLocation) {
-      return table;
-    } else if (fence == null) {
+    checkLease();
+    if (folder instanceof StoreLocation && fence == null) {
       fence = new Fence(folder.resolve("writer"));
     }
-    return org.apache.paimon.table.FileStoreTableFactory.create(
-        fence, table.location(), table.schema(), table.catalogEnvironment());
+    return behindFence(table);
+  }
+
+  private FileStoreTable behindFence(FileStoreTable table) {
+    return fence == null
+        ? table
+        : org.apache.paimon.table.FileStoreTableFactory.create(
+            fence, table.location(), table.schema(), table.catalogEnvironment());
   }
 
   private FileStoreTable data() {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.flink.table.catalog.exceptions.DatabaseNotExistException;
 import org.apache.paimon.flink.FlinkCatalog;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,7 @@ public final class Warehouse implements AutoCloseable {
 
   private final Location root;
   private final Shelf live;
+  private final Map<TableName, Lease> lastLeases = new ConcurrentHashMap<>();
   private @Nullable Shelf staging;
 
   public Warehouse(Location folder) {
@@ -79,7 +81,7 @@ public final class Warehouse implements AutoCloseable {
     return shelf
         .find(name)
         .map(table -> table.options().get(StreamingTable.ID_OPTION))
-        .map(id -> new StreamingTable(name, id, filesOf(id), shelf));
+        .map(id -> new StreamingTable(name, id, filesOf(id), shelf, leaseCheck(name)));
   }
 
   public List<StreamingTable> streamingTables() {
@@ -107,6 +109,7 @@ public final class Warehouse implements AutoCloseable {
                         ErrorCode.TABLE_BUSY,
                         "Another refresh of " + name + " is running.",
                         "Wait for it to end, or end it with STOP STREAMING TABLE " + name + "."));
+    lastLeases.put(name, lease);
     try {
       Documents.read(replacementFile(name), Replacement.class).ifPresent(this::finish);
       return lease;
@@ -114,6 +117,12 @@ public final class Warehouse implements AutoCloseable {
       lease.close();
       throw e;
     }
+  }
+
+  /** Returns the check of the lease that this process now has on a table, if any. */
+  private Runnable leaseCheck(TableName name) {
+    Lease lease = lastLeases.get(name);
+    return lease == null ? () -> {} : lease::check;
   }
 
   /** Refuses a table that is to quarantine, if some other table has the name for that. */
@@ -152,7 +161,8 @@ public final class Warehouse implements AutoCloseable {
       TableDefinition definition,
       Map<String, String> literalSecrets) {
     StreamingTable table =
-        new StreamingTable(name, definition.id(), filesOf(definition.id()), shelf);
+        new StreamingTable(
+            name, definition.id(), filesOf(definition.id()), shelf, leaseCheck(name));
     try {
       table.save(definition, literalSecrets);
       shelf.create(name, () -> layout.toPaimon(Map.of(StreamingTable.ID_OPTION, definition.id())));
@@ -176,12 +186,13 @@ public final class Warehouse implements AutoCloseable {
   }
 
   private void begin(Replacement replacement) {
+    leaseCheck(replacement.name()).run();
     Documents.write(replacementFile(replacement.name()), replacement);
     finish(replacement);
   }
 
   private void finish(Replacement replacement) {
-    replacement.carryOut(live, staging(), this::filesOf);
+    replacement.carryOut(live, staging(), this::filesOf, leaseCheck(replacement.name()));
     Documents.deleteTree(replacementFile(replacement.name()));
   }
 

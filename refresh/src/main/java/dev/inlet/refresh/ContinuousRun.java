@@ -76,6 +76,7 @@ final class ContinuousRun {
     long giveUpAt = System.nanoTime() + patience.toNanos();
     while (!condition.getAsBoolean()
         && !Jobs.await(ended, table.stateFolder().pollInterval(POLL))) {
+      table.checkLease();
       watch.update(observer);
       if (System.nanoTime() - giveUpAt > 0) {
         return false;

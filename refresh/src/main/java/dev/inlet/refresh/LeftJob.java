@@ -12,6 +12,7 @@ import dev.inlet.sources.Secrets;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.configuration.Configuration;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** A table's job that its client has left on a cluster, on purpose or by dying. */
 public final class LeftJob implements AutoCloseable {
   /** How long a cluster may take to list a job whose client died while submitting it. */
-  private static final Duration SUBMISSION = Duration.ofSeconds(30);
+  private static final Duration SUBMISSION = Duration.ofSeconds(20);
 
   private final TableName name;
   private final RunLog log;
@@ -78,13 +79,10 @@ public final class LeftJob implements AutoCloseable {
    */
   public void end(StreamingTable table, RefreshObserver observer) {
     Optional<JobStatus> status = status();
-    if (status.isEmpty()
-        && !noted.submitted()
-        && System.currentTimeMillis() - noted.notedAt() < SUBMISSION.toMillis()) {
-      throw new InletException(
-          ErrorCode.TABLE_BUSY,
-          "A job of " + name + " was on its way to " + noted.cluster() + " when its client ended.",
-          "Try again in " + SUBMISSION.toSeconds() + " seconds.");
+    for (long giveUpAt = System.nanoTime() + SUBMISSION.toNanos();
+        status.isEmpty() && !noted.submitted() && System.nanoTime() - giveUpAt < 0;
+        status = status()) {
+      LockSupport.parkNanos(Duration.ofMillis(500).toNanos());
     }
     JobClient client = cluster.job(id, LeftJob.class.getClassLoader());
     if (!noted.continuous()) {
@@ -116,8 +114,10 @@ public final class LeftJob implements AutoCloseable {
     try {
       new ContinuousRun(table, job, new SourceWatch(), observer).settle();
       tally.complete();
-      job.stop();
-      job.ended().join();
+      if (!job.stop()) {
+        // This throws if the job has failed. Otherwise it is about to be cancelled.
+        Jobs.await(job.ended(), Duration.ofSeconds(3));
+      }
       return null;
     } catch (CompletionException e) {
       return Secrets.scrub(

@@ -109,6 +109,7 @@ public final class Refresh {
     } else {
       foreign.attach(graph, operator -> board(runFolder, operator), watch);
     }
+    table.beginJob(graph.getJobID().toString(), resumePoint.map(ResumePoint::folder));
     ClusterJob.Baseline baseline = JobTally.baseline(table, expectations);
     try (JobTally tally = new JobTally(table, cluster.counters(graph.getJobID()), baseline)) {
       observer.jobBegan(tally::soFar);
@@ -128,12 +129,7 @@ public final class Refresh {
             .map(
                 address ->
                     new ClusterJob(
-                        address,
-                        graph.getJobID().toString(),
-                        continuous,
-                        false,
-                        System.currentTimeMillis(),
-                        baseline));
+                        address, graph.getJobID().toString(), continuous, false, baseline));
     noted.ifPresent(log::note);
     JobClient client = planned.submit(graph);
     noted.map(ClusterJob::confirmed).ifPresent(log::note);
@@ -266,6 +262,7 @@ public final class Refresh {
   }
 
   private void checkNotCancelled() {
+    table.checkLease();
     if (observer.isCancelled()) {
       throw cancelled(table.name());
     }

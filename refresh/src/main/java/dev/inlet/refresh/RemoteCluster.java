@@ -145,11 +145,15 @@ public final class RemoteCluster implements Cluster {
     StreamGraph graph = PipelineExecutorUtils.getStreamGraph(pipeline, configuration);
     graph.serializeUserDefinedInstances();
     graph.addJars(ShippedJars.of(graph));
-    if (!graph.getJobConfiguration().get(OUTLIVES_CLIENT)) {
+    boolean needsHeartbeats = !graph.getJobConfiguration().get(OUTLIVES_CLIENT);
+    if (needsHeartbeats) {
       graph.setInitialClientHeartbeatTimeout(CLIENT_TIMEOUT.toMillis());
-      attended.add(graph.getJobID());
     }
-    return CompletableFuture.completedFuture(job(client().submitJob(graph).get(), classLoader));
+    JobID id = client().submitJob(graph).get();
+    if (needsHeartbeats) {
+      attended.add(id);
+    }
+    return CompletableFuture.completedFuture(job(id, classLoader));
   }
 
   JobClient job(JobID id, ClassLoader classLoader) {

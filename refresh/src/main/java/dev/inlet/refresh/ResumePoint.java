@@ -81,6 +81,7 @@ record ResumePoint(Location folder, long checkpointId, Set<OperatorID> ended) {
     // A savepoint is a folder of its own; checkpoints lie in their job's folder.
     return table.stateFolder().folders().stream()
         .flatMap(folder -> Stream.concat(Stream.of(folder), folder.folders().stream()))
+        .filter(table.admittedState())
         .filter(folder -> folder.resolve(METADATA).exists())
         .flatMap(folder -> load(folder).stream())
         .max(Comparator.comparingLong(ResumePoint::checkpointId));

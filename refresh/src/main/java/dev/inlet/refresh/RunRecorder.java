@@ -165,8 +165,9 @@ public final class RunRecorder implements RefreshObserver, AutoCloseable {
   }
 
   /** Trouble with the history must neither end a load nor hide the error that did. */
-  private static void bestEffort(Runnable step) {
+  private void bestEffort(Runnable step) {
     try {
+      presence.check();
       step.run();
     } catch (RuntimeException e) {
       LOG.warn("Could not bring a refresh's history up to date", e);

@@ -38,7 +38,7 @@ final class TableJob {
   static TableRun.CommitLog commitLog(StreamingTable table) {
     List<Commits> all =
         Stream.concat(Stream.of(table.commits()), table.quarantineCommits().stream()).toList();
-    return () -> all.stream().mapToLong(Commits::lastCheckpoint).min().orElseThrow();
+    return () -> all.stream().mapToLong(Commits::lastOwnCheckpoint).min().orElseThrow();
   }
 
   JobID id() {
@@ -55,9 +55,11 @@ final class TableJob {
 
   /**
    * Stops without draining, so that open windows stay open. The savepoint has no commit pending,
-   * and so resumes even after the snapshot of our last commit has expired.
+   * and so resumes even after the snapshot of our last commit has expired. Returns false if there
+   * is no savepoint, and the job may be running yet.
    */
-  void stop() {
+  @SuppressWarnings("CanIgnoreReturnValueSuggester")
+  boolean stop() {
     try {
       client
           .stopWithSavepoint(false, table.stateFolder().url(), SavepointFormatType.CANONICAL)
@@ -69,11 +71,13 @@ final class TableJob {
           table.name(),
           e);
     }
+    return stopped;
   }
 
   /** Makes sure that the job has ended, and keeps only its newest state. */
   void end(RunLog log) {
     cluster.end(client);
+    table.checkLease();
     log.forgetClusterJob();
     table.confirmCheckpoint(table.commits().lastCheckpoint());
     ResumePoint.discardOlder(table);

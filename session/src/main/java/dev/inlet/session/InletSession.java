@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.function.Function;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -140,8 +141,9 @@ public final class InletSession implements AutoCloseable {
   public void close() {
     cancel();
     synchronized (this) {
-      liveResults.forEach(StatementResult::close);
-      workspace.close();
+      // Each whatever the others do: a remote cluster that is away cancels the queries by itself.
+      liveResults.forEach(IOUtils::closeQuietly);
+      IOUtils.closeQuietly(workspace);
       afterClosing.run();
     }
   }

@@ -83,7 +83,7 @@ class ShellTest {
     type("SELECT 'a!b' FROM STREAM read_mns(security_token => 'MARKER');\n");
     awaitScreen("(?s)MISSING_ARGUMENT.*inlet>");
     tmux("send-keys", "Up");
-    awaitScreen("(?s)inlet> SELECT 'a!b'.*=> '\\*\n?\\*\n?\\*");
+    awaitScreen("(?s)inlet> SELECT 'a!b'.*'\n?\\*{3}'\\);\\s*$");
     assertThat(folder.resolve("history"))
         .content(UTF_8)
         .contains("parcels")

@@ -17,19 +17,19 @@ abstract class ClusterCase {
   static final String OFTEN = "--set=execution.checkpointing.interval=500ms";
 
   final Pulsar pulsar = Pulsar.shared();
-  String namespace;
+
   String topic;
 
   @BeforeEach
   void createTopic() throws Exception {
-    namespace = pulsar.newNamespace();
-    topic = pulsar.newTopic(namespace + "/numbers", 2);
+    topic = pulsar.newTopic("numbers", 2);
     pulsar.keepAll(topic);
   }
 
-  String numbers() {
+  String numbers(String... more) {
     return "SELECT CAST(CAST(value AS STRING) AS INT) AS n FROM "
-        + pulsar.read(topic, "startingOffsets => 'earliest'");
+        + pulsar.read(
+            topic, plus(List.of(more), "startingOffsets => 'earliest'").toArray(String[]::new));
   }
 
   static List<String> plus(List<String> flags, String... more) {

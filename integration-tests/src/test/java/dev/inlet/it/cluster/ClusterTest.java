@@ -68,12 +68,16 @@ class ClusterTest extends ClusterCase {
     assertThat(flink.liveJobs()).isEmpty();
   }
 
+  /** Admits one batch for each checkpoint, so that a fault finds the load half done. */
+  private String slowly() {
+    return numbers("maxBytesPerTrigger => 1", "adminUrl => '" + pulsar.adminUrl + "'");
+  }
+
   @Test
   void aKilledTaskManagerCostsNoMessage() throws Exception {
     try (TestSession local = new TestSession(Path.of(warehouse))) {
-      local.run("CREATE STREAMING TABLE t AS " + numbers());
-      pulsar.publishNumbers(topic, 0, 20_000);
-      pulsar.throttle(namespace, 200, 1);
+      local.run("CREATE STREAMING TABLE t AS " + slowly());
+      pulsar.publishNumbers(topic, 0, 6000);
       try (InletProcess refresh =
           launch(
               warehouse,
@@ -85,13 +89,12 @@ class ClusterTest extends ClusterCase {
         String job = flink.liveJobs().get(0);
         int restores = flink.restoresOf(job);
         flink.killTaskManagerOf(job);
-        assertThat(rows(local)).isLessThan(20_000);
-        pulsar.throttle(namespace, -1, 1);
+        assertThat(rows(local)).isLessThan(6000);
 
         refresh.assertExit(0);
         assertThat(flink.restoresOf(job)).isGreaterThan(restores);
       }
-      local.assertEachOnce("t", 20_000);
+      local.assertEachOnce("t", 6000);
     } finally {
       flink.restoreTaskManagers();
     }
@@ -145,21 +148,19 @@ class ClusterTest extends ClusterCase {
   @Test
   void theJobOfAKilledRefreshIsEndedByTheNext() throws Exception {
     try (TestSession local = new TestSession(Path.of(warehouse))) {
-      local.run("CREATE STREAMING TABLE t AS " + numbers());
-      pulsar.publishNumbers(topic, 0, 20_000);
-      pulsar.throttle(namespace, 200, 1);
+      local.run("CREATE STREAMING TABLE t AS " + slowly());
+      pulsar.publishNumbers(topic, 0, 6000);
       try (InletProcess refresh =
           launch(warehouse, flags, "sql", "-e", "REFRESH STREAMING TABLE t")) {
         eventually(() -> assertThat(rows(local)).as(refresh.err()).isPositive());
         refresh.kill();
       }
       assertThat(flink.liveJobs()).hasSize(1);
-      pulsar.throttle(namespace, -1, 1);
 
       local.run("REFRESH STREAMING TABLE t");
 
       assertThat(flink.liveJobs()).isEmpty();
-      local.assertEachOnce("t", 20_000);
+      local.assertEachOnce("t", 6000);
     }
   }
 

@@ -2,6 +2,7 @@ package dev.inlet.it.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.awaitility.Awaitility.await;
 
 import dev.inlet.catalog.Lease;
 import dev.inlet.catalog.Location;
@@ -15,6 +16,7 @@ import dev.inlet.it.support.Mns;
 import dev.inlet.it.support.SeaweedS3;
 import dev.inlet.it.support.StockFlink;
 import dev.inlet.it.support.TestSession;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -104,6 +106,33 @@ class S3Test extends ClusterCase {
                   .limit(8)
                   .toArray(CompletableFuture<?>[]::new))
           .get(2, TimeUnit.MINUTES);
+    }
+  }
+
+  @Test
+  void aFullRefreshThatIsKilledAmongItsMovesIsFinished() throws Exception {
+    pulsar.publishNumbers(topic, 0, 3000);
+    Location folder = Location.of(warehouse);
+    ObjectStores.configure(folder, Configuration.fromMap(s3.settings()));
+    try (TestSession inlet = new TestSession(warehouse, flags)) {
+      inlet.run("CREATE STREAMING TABLE t AS " + numbers());
+      pulsar.publishNumbers(topic, 3000, 4000);
+      Location table = folder.resolve("default_database.db").resolve("t");
+      try (InletProcess full =
+          launch(warehouse, flags, "sql", "-e", "REFRESH STREAMING TABLE t FULL")) {
+        await()
+            .atMost(Duration.ofMinutes(2))
+            .pollInterval(Duration.ofMillis(1))
+            .until(() -> !table.resolve("schema").exists());
+        full.kill();
+      }
+      assertThat(table.resolve("schema").exists()).isFalse();
+
+      eventually(() -> assertThat(inlet.run("SHOW TABLES")).containsExactly("t"));
+      inlet.assertEachOnce("t", 4000);
+      pulsar.publishNumbers(topic, 4000, 4100);
+      inlet.run("REFRESH STREAMING TABLE t");
+      inlet.assertEachOnce("t", 4100);
     }
   }
 

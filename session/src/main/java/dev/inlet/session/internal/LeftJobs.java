@@ -43,7 +43,7 @@ record LeftJobs(Warehouse warehouse, Workspace workspace, Execution execution) {
             });
       }
     } catch (InletException e) {
-      execution.notice(e.problem());
+      execution.notice(e.problem() + " " + e.remedy());
     }
   }
 

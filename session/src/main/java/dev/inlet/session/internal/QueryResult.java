@@ -140,7 +140,8 @@ final class QueryResult implements StatementResult {
     }
     closed = true;
     fetcher.interrupt();
-    running.end().run();
-    running.notices().close();
+    try (SourceNotices notices = running.notices()) {
+      running.end().run();
+    }
   }
 }

@@ -5,10 +5,12 @@ import dev.inlet.catalog.Lease;
 import dev.inlet.catalog.TableName;
 import dev.inlet.catalog.Warehouse;
 import dev.inlet.errors.Causes;
+import dev.inlet.errors.InletException;
 import dev.inlet.refresh.Jobs;
 import dev.inlet.session.SessionListener;
 import dev.inlet.sources.Secrets;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -56,6 +58,7 @@ public final class Scheduler implements AutoCloseable {
     try (presence) {
       try {
         do {
+          presence.check();
           tendAll();
         } while (!Jobs.await(closing, controls.pollInterval(TICK)));
       } finally {
@@ -66,7 +69,7 @@ public final class Scheduler implements AutoCloseable {
   }
 
   private void tendAll() {
-    Set<TableName> names = new HashSet<>(controls.names());
+    Set<TableName> names = new HashSet<>(listed());
     for (TableName name : names) {
       guarded(
           name,
@@ -86,6 +89,16 @@ public final class Scheduler implements AutoCloseable {
     tables
         .entrySet()
         .removeIf(table -> !names.contains(table.getKey()) && !table.getValue().isActive());
+  }
+
+  /** An object store that is away for a moment must not end the server. */
+  private Collection<TableName> listed() {
+    try {
+      return controls.names();
+    } catch (InletException e) {
+      LOG.warn("Going on with the tables that are known: {}", e.problem());
+      return tables.keySet();
+    }
   }
 
   /** One table's damaged files must not stop the others, nor be reported at every tick. */

@@ -7,6 +7,7 @@ import dev.inlet.sources.Secrets;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What an editor needs to know of SQL that may not parse. */
@@ -23,6 +24,7 @@ public final class SqlText {
                + " VALUES VIEW VIEWS VIOLATION WATERMARK WHEN WHERE WITH")
               .split(" ", -1));
 
+  private static final Pattern COMMENT_TEXT = Pattern.compile("([-/*\\s]*+)(.+)");
   private static final Pattern BARE_SET =
       Pattern.compile("(?is)(\\bSET\\s+([^\\s='\"]+)\\s*=\\s*)[^;]+");
 
@@ -62,6 +64,23 @@ public final class SqlText {
    * Masks the values of options named like secrets, and every secret that this process has seen.
    */
   public static String withoutSecrets(String sql) {
+    // What lies between lexemes is blank or a comment, and may be an option that is commented out.
+    StringBuilder text = new StringBuilder();
+    int at = 0;
+    for (Lexeme lexeme : Lexeme.scan(sql)) {
+      text.append(maskComments(sql.substring(at, lexeme.start()))).append(lexeme.text());
+      at = lexeme.end();
+    }
+    return mask(text + maskComments(sql.substring(at)));
+  }
+
+  private static String maskComments(String gap) {
+    return COMMENT_TEXT
+        .matcher(gap)
+        .replaceAll(line -> Matcher.quoteReplacement(line.group(1) + mask(line.group(2))));
+  }
+
+  private static String mask(String sql) {
     StringBuilder shown = new StringBuilder();
     int at = 0;
     for (SecretLiteral literal : SecretLiteral.findIn(sql)) {

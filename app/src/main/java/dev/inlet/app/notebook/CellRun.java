@@ -80,7 +80,9 @@ final class CellRun {
     CurrentRows rows = new CurrentRows(result, session.timeZone());
     boolean tooMany = false;
     try (Animation animation = new Animation(rows, REDRAW, frame -> draw.accept(frame, true))) {
-      for (List<Row> more; !tooMany && !(more = result.nextRows()).isEmpty(); ) {
+      for (List<Row> more = result.nextRows();
+          !more.isEmpty();
+          more = tooMany ? List.of() : result.nextRows()) {
         rows.apply(more);
         tooMany = !result.isLive() && !result.isUpdating() && rows.total() > CurrentRows.MAX_ROWS;
       }

@@ -63,7 +63,7 @@ public final class CurrentRows {
         remove(row);
       } else {
         total++;
-        if (live && !updating ? rows.size() - i <= MAX_ROWS : byPlace.size() < MAX_ROWS) {
+        if ((live && !updating) ? rows.size() - i <= MAX_ROWS : byPlace.size() < MAX_ROWS) {
           add(row);
         }
       }

@@ -56,7 +56,9 @@ public final class Shell {
       Editor editor = new Editor(terminal, session);
       console.onNotice(
           "End a statement with a semicolon. Tab completes, Ctrl-C cancels, and quit leaves.");
-      for (Optional<String> typed; !leaving && (typed = editor.read()).isPresent(); ) {
+      for (Optional<String> typed = editor.read();
+          typed.isPresent();
+          typed = leaving ? Optional.empty() : editor.read()) {
         run(typed.get(), terminal);
         // Only now, since running it may have shown which parts are secrets.
         editor.remember(typed.get());

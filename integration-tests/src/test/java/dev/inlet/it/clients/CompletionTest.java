@@ -93,9 +93,11 @@ class CompletionTest {
       strings = {
         "SELECT * FROM STREAM read_mns(access_key_secret => 'MARKER a');",
         "SET s3.secret-key = MARKERb;",
-        "SELECT * FROM f(\n"
-            + "  -- accessKeySecret => 'MARKER e',\n"
-            + "  /* password => 'MARKER f' */ n => 1);",
+        """
+        SELECT * FROM f(
+          -- accessKeySecret => 'MARKER e',
+          /* password => 'MARKER f' */ n => 1);\
+        """,
         "SET 'fs.oss.accessKeySecret' = 'MARKER c';",
         "CREATE TABLE t (n INT) WITH ('password' = 'MARKER d');"
       })

@@ -1,5 +1,7 @@
 package dev.inlet.refresh;
 
+import static java.util.stream.Collectors.joining;
+
 import java.io.File;
 import java.io.IOException;
 import java.net.URL;
@@ -12,9 +14,12 @@ import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.util.InstantiationUtil;
 import org.apache.flink.util.function.FunctionUtils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The jars of this process that a job needs on a stock Flink cluster. */
 final class ShippedJars {
+  private static final Logger LOG = LoggerFactory.getLogger(ShippedJars.class);
   private static final ConfigOption<Boolean> ENABLED =
       ConfigOptions.key("inlet.cluster.ship-jars").booleanType().defaultValue(true);
 
@@ -50,11 +55,13 @@ final class ShippedJars {
         ON_DEMAND.stream()
             .filter(group -> group.signs().stream().noneMatch(job::contains))
             .toList();
-    return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-        .map(File::new)
-        .filter(jar -> jar.isFile() && !LEFT_OUT.matcher(jar.getName()).matches())
-        .filter(jar -> unused.stream().noneMatch(group -> jar.getName().matches(group.jars())))
-        .map(FunctionUtils.uncheckedFunction(jar -> jar.toURI().toURL()))
-        .toList();
+    List<File> jars =
+        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+            .map(File::new)
+            .filter(jar -> jar.isFile() && !LEFT_OUT.matcher(jar.getName()).matches())
+            .filter(jar -> unused.stream().noneMatch(group -> jar.getName().matches(group.jars())))
+            .toList();
+    LOG.info("Shipping {}", jars.stream().map(File::getPath).collect(joining(File.pathSeparator)));
+    return jars.stream().map(FunctionUtils.uncheckedFunction(jar -> jar.toURI().toURL())).toList();
   }
 }

@@ -1,6 +1,7 @@
 package dev.inlet.it.clients;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -27,12 +28,15 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.apache.flink.util.function.FunctionUtils;
 import org.apache.flink.util.function.FunctionWithException;
 import org.apache.flink.util.function.ThrowingRunnable;
 import org.junit.jupiter.api.AfterAll;
@@ -115,6 +119,58 @@ class GatewayTest {
         assertThat(shown.getLong("row_count")).isEqualTo(3000);
       }
       assertThat(run(jdbc, "DROP STREAMING TABLE t")).isEmpty();
+    }
+  }
+
+  /** Returns the statements that the dialect adds, each with words from its result. */
+  private Map<String, String> everyStatement(String table) throws Exception {
+    Map<String, String> statements = new LinkedHashMap<>();
+    statements.put("CREATE OR REFRESH STREAMING TABLE %s AS " + numbers(10), "10 new rows");
+    statements.put("REFRESH STREAMING TABLE %s", ": 0 new rows");
+    statements.put("REFRESH STREAMING TABLE %s FULL", "10 new rows");
+    statements.put("ALTER STREAMING TABLE %s ADD SCHEDULE EVERY 1 HOUR", "");
+    statements.put("SHOW CREATE TABLE %s", "SCHEDULE EVERY 1 HOUR");
+    statements.put("SHOW STREAMING TABLES", table);
+    statements.put("DESCRIBE HISTORY %s", String.valueOf(java.time.Year.now(ZoneOffset.UTC)));
+    statements.put("DESCRIBE FUNCTION read_pulsar", "serviceUrl");
+    statements.put("DESCRIBE SELECT * EXCEPT (n) FROM (SELECT n, n AS twin FROM %s)", "twin");
+    statements.put("SELECT '{\"k\": \"live\"}':k AS k FROM STREAM %s LIMIT 1", "live");
+    statements.put("REFRESH STREAMING TABLE %s ASYNC", "The server will refresh");
+    statements.put("STOP STREAMING TABLE %s", "Stopped");
+    statements.put("DROP STREAMING TABLE %s FORCE", "");
+    Map<String, String> named = new LinkedHashMap<>();
+    statements.forEach((sql, words) -> named.put(sql.replace("%s", table), words));
+    return named;
+  }
+
+  @Test
+  @Tag("heavy")
+  void jdbcRunsEveryStatement() throws Exception {
+    try (Connection jdbc = connect()) {
+      for (Map.Entry<String, String> each : everyStatement("tour.by_jdbc").entrySet()) {
+        assertThat(String.join("\n", run(jdbc, each.getKey())))
+            .as(each.getKey())
+            .contains(each.getValue());
+      }
+    }
+  }
+
+  @Test
+  @Tag("heavy")
+  void aContinuousRefreshRunsUntilAnotherConnectionStopsIt() throws Exception {
+    try (Connection runner = connect();
+        Connection other = connect()) {
+      run(runner, "CREATE STREAMING TABLE endless.t AS " + numbers(5));
+      CompletableFuture<List<String>> running =
+          CompletableFuture.supplyAsync(
+              FunctionUtils.uncheckedSupplier(
+                  () -> run(runner, "REFRESH STREAMING TABLE endless.t CONTINUOUS")),
+              work -> new Thread(work).start());
+      server.awaitNotice("(endless.t is running continuously)");
+
+      run(other, "STOP STREAMING TABLE endless.t");
+
+      assertThat(running.get(1, TimeUnit.MINUTES)).contains("Refreshed endless.t: 0 new rows.");
     }
   }
 
@@ -219,25 +275,26 @@ class GatewayTest {
   @Test
   @Tag("heavy")
   void theSqlClientRunsTheDialect() throws Exception {
+    Map<String, String> statements = everyStatement("tour.by_client");
     String script =
-        """
-        CREATE STREAMING TABLE client.t AS %s;
-        ALTER STREAMING TABLE client.t ADD SCHEDULE EVERY 1 HOUR;
-        REFRESH STREAMING TABLE client.t FULL;
-        SHOW STREAMING TABLES IN client;
-        CREATE TABLE client.copy (n INT);
-        EXECUTE STATEMENT SET BEGIN
-          INSERT INTO client.copy SELECT n FROM client.t;
-          INSERT INTO client.copy VALUES (1000);
-        END;
-        SELECT "sum " || sum(n)::string AS s, ARRAY[1, 2] AS a FROM client.copy;
-        SELECT '{"k": "live"}':k AS k FROM STREAM client.t LIMIT 1;
-        DROP TABLE client.t;
-        """
-            .formatted(numbers(10));
+        String.join(";\n", statements.keySet())
+            + """
+            ;
+            CREATE TABLE copied (n INT);
+            EXECUTE STATEMENT SET BEGIN
+              INSERT INTO copied VALUES (45);
+              INSERT INTO copied VALUES (1000);
+            END;
+            SELECT "sum " || sum(n)::string AS s, ARRAY[1, 2] AS a FROM copied;
+            """;
 
-    assertThat(StockFlink.sqlClient(script, List.of(), "gateway", "--endpoint", address))
-        .contains("Refreshed client.t: 10 new rows.", "EVERY 1 HOUR", "sum 1045", "[1,2]", "live |")
+    String printed = StockFlink.sqlClient(script, List.of(), "gateway", "--endpoint", address);
+
+    String results =
+        printed.lines().filter(line -> !line.matches("(Flink SQL)?> .*")).collect(joining("\n"));
+    assertThat(results)
+        .contains(statements.values())
+        .contains("sum 1045", "[1,2]")
         .doesNotContain("[ERROR]");
   }
 

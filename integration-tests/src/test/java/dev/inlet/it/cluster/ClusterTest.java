@@ -190,6 +190,37 @@ class ClusterTest extends ClusterCase {
   }
 
   @Test
+  void theShippedJarsCanBeInstalledAndWorkersLookUpSecrets() throws Exception {
+    Path secrets = Files.createDirectories(Path.of(System.getenv("INLET_SECRETS_DIR"), "workers"));
+    Files.writeString(secrets.resolve("key"), Mns.KEY_SECRET);
+    MnsQueue queue = Mns.shared().newQueue("installed");
+    queue.sendNumbers(0, 10);
+    Path[] jars;
+    String create =
+        "CREATE STREAMING TABLE t AS SELECT * FROM "
+            + queue.read("access_key_secret => secret('workers', 'key')");
+    try (InletProcess first = launch(warehouse, flags, "sql", "-e", create)) {
+      first.assertExit(0);
+      String log = Files.readString(first.logs().toFile().listFiles()[0].toPath());
+      jars =
+          Stream.of(log.split("Shipping ", 2)[1].lines().findFirst().orElseThrow().split(":", -1))
+              .map(Path::of)
+              .toArray(Path[]::new);
+    }
+    assertThat(jars).noneMatch(jar -> jar.getFileName().toString().startsWith("pulsar-"));
+    queue.sendNumbers(10, 20);
+
+    try (StockFlink installed = new StockFlink(Map.of(), jars);
+        TestSession inlet =
+            new TestSession(
+                warehouse,
+                List.of("--cluster=" + installed.address, "--set=inlet.cluster.ship-jars=false"))) {
+      inlet.run("REFRESH STREAMING TABLE t");
+      inlet.assertEachOnce("t", 20);
+    }
+  }
+
+  @Test
   void theConnectorJarWorksWithFlinkAlone() throws Exception {
     Path jar;
     try (Stream<Path> built = Files.list(Sandbox.PROJECT.resolve("connector/target"))) {

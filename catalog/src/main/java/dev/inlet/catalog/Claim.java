@@ -23,7 +23,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * A lock in an object store. A contender writes an object of its own into the lock's folder and
- * then lists that: of two, at least one sees the other, and withdraws. The holder keeps rewriting
+ * then lists that: of two, at least one sees the other, and does not take the lock. The holder keeps rewriting
  * its object, and one that is no longer rewritten ceases to count.
  */
 final class Claim implements Closeable {
@@ -34,16 +34,18 @@ final class Claim implements Closeable {
   /** The holder gives up before any other would take over. */
   private static final Duration LAPSE = Duration.ofSeconds(24);
 
-  private static final int TRIES = 3;
+  private static final int TRIES = 2;
+  private static final Duration PATIENCE = Duration.ofSeconds(2);
 
   private final StoreLocation own;
   private final ScheduledExecutorService renewer =
       Executors.newSingleThreadScheduledExecutor(new ExecutorThreadFactory("inlet-claim"));
-  private volatile long renewedAt = System.currentTimeMillis();
+  private volatile long renewedAt;
   private boolean closed;
 
-  private Claim(StoreLocation own) {
+  private Claim(StoreLocation own, long writtenAt) {
     this.own = own;
+    renewedAt = writtenAt;
     Future<?> unused =
         renewer.scheduleWithFixedDelay(
             this::renew, RENEWAL.toMillis(), RENEWAL.toMillis(), TimeUnit.MILLISECONDS);
@@ -52,21 +54,37 @@ final class Claim implements Closeable {
   /** Returns nothing if someone else holds the lock. */
   static Optional<Closeable> take(StoreLocation folder) throws IOException {
     for (int tries = 0; tries < TRIES; tries++) {
-      StoreLocation own = folder.resolve(UUID.randomUUID().toString());
+      long writtenAt = System.currentTimeMillis();
+      StoreLocation own = folder.resolve(writtenAt + "-" + UUID.randomUUID());
       own.write(new byte[0]);
-      if (isAlone(own, folder.entries())) {
-        return Optional.of(new Claim(own));
+      if (outlastsRivals(own, folder)) {
+        return Optional.of(new Claim(own, writtenAt));
       }
       own.delete();
-      // Both may have withdrawn.
       LockSupport.parkNanos(
-          Duration.ofMillis(ThreadLocalRandom.current().nextLong(50, 400)).toNanos());
+          Duration.ofMillis(ThreadLocalRandom.current().nextLong(200, 800)).toNanos());
     }
     return Optional.empty();
   }
 
+  /** The earliest contender waits for the others to withdraw, or else all might, every time. */
+  private static boolean outlastsRivals(StoreLocation own, StoreLocation folder)
+      throws IOException {
+    long giveUpAt = System.nanoTime() + PATIENCE.toNanos();
+    while (true) {
+      List<String> rivals = rivals(own, folder.entries());
+      if (rivals.isEmpty()) {
+        return true;
+      } else if (System.nanoTime() - giveUpAt > 0
+          || rivals.stream().anyMatch(rival -> rival.compareTo(own.name()) < 0)) {
+        return false;
+      }
+      LockSupport.parkNanos(PATIENCE.dividedBy(100).toNanos());
+    }
+  }
+
   /** Goes by the store's clock, which the contender's own object has just read. */
-  private static boolean isAlone(StoreLocation own, List<FileStatus> all) throws IOException {
+  private static List<String> rivals(StoreLocation own, List<FileStatus> all) throws IOException {
     long now =
         all.stream()
             .filter(entry -> entry.getPath().getName().equals(own.name()))
@@ -76,7 +94,10 @@ final class Claim implements Closeable {
     Map<Boolean, List<FileStatus>> byLife =
         all.stream().collect(Collectors.partitioningBy(entry -> isLive(entry, now)));
     requireNonNull(byLife.get(false)).forEach(dead -> new StoreLocation(dead.getPath()).discard());
-    return requireNonNull(byLife.get(true)).size() == 1;
+    return requireNonNull(byLife.get(true)).stream()
+        .map(entry -> entry.getPath().getName())
+        .filter(name -> !name.equals(own.name()))
+        .toList();
   }
 
   /** For onlookers only, since it goes by this machine's clock. */

@@ -1,6 +1,7 @@
 package dev.inlet.sources.payload;
 
 import org.apache.avro.Schema;
+import org.apache.flink.table.data.StringData;
 
 /** Reads Avro's binary encoding from a range of bytes, and believes no length that it claims. */
 final class AvroInput {
@@ -10,6 +11,7 @@ final class AvroInput {
   private static final int MAX_EMPTY_ITEMS = 100_000;
 
   private byte[] data = new byte[0];
+  private final TextViews texts = new TextViews();
   private int at;
   private int end;
   private long itemsAllowed;
@@ -71,20 +73,22 @@ final class AvroInput {
   }
 
   float readFloat() throws BadValueException {
-    return Float.intBitsToFloat((int) littleEndian(Float.BYTES));
+    int start = take(Float.BYTES);
+    int bits = 0;
+    for (int i = Float.BYTES - 1; i >= 0; i--) {
+      bits = (bits << 8) | (data[start + i] & 0xff);
+    }
+    return Float.intBitsToFloat(bits);
   }
 
   double readDouble() throws BadValueException {
-    return Double.longBitsToDouble(littleEndian(Double.BYTES));
+    return Double.longBitsToDouble(Words.at(data, take(Double.BYTES)));
   }
 
-  private long littleEndian(int length) throws BadValueException {
+  StringData readText(int length) throws BadValueException {
     int start = take(length);
-    long bits = 0;
-    for (int i = length - 1; i >= 0; i--) {
-      bits = (bits << 8) | (data[start + i] & 0xff);
-    }
-    return bits;
+    Utf8.check(data, start, at);
+    return texts.of(data, start, length);
   }
 
   int readLength() throws BadValueException {

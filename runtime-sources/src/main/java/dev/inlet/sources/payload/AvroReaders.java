@@ -114,9 +114,12 @@ final class AvroReaders {
       return in ->
           decimal(in, fixedSize < 0 ? in.readLength() : fixedSize, decimal.getScale(), type);
     }
+    boolean isText = type.is(LogicalTypeFamily.CHARACTER_STRING);
     return in -> {
       int length = fixedSize < 0 ? in.readLength() : fixedSize;
-      return Fit.bytes(in.data(), in.take(length), length, type);
+      return isText
+          ? Fit.text(in.readText(length), length, type)
+          : Fit.bytes(in.data(), in.take(length), length, type);
     };
   }
 

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.stream.DoubleStream;
+import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.types.logical.LogicalType;
 
 /**
@@ -16,6 +18,9 @@ final class JsonInput {
   static final int MAX_DEPTH = 200;
   private static final int MAX_NUMBER_LENGTH = 1000;
   private static final int DIGITS_THAT_FIT_A_LONG = 18;
+  private static final int DIGITS_THAT_FIT_A_DOUBLE = 15;
+  private static final double[] POWERS_OF_TEN =
+      DoubleStream.iterate(1, power -> power * 10).limit(DIGITS_THAT_FIT_A_DOUBLE).toArray();
   private static final byte[] BYTE_ORDER_MARK = {(byte) 0xef, (byte) 0xbb, (byte) 0xbf};
 
   private byte[] data = new byte[0];
@@ -28,6 +33,11 @@ final class JsonInput {
   private int tokenEnd;
   private boolean tokenIsLong;
   private long tokenAsLong;
+
+  /** How many of the digits in {@code tokenAsLong} follow the point; -1 if it lacks any. */
+  private int tokenScale;
+
+  private final TextViews texts = new TextViews();
   private byte[] unescaped = new byte[64];
 
   void reset(byte[] data, int start, int length) {
@@ -128,7 +138,7 @@ final class JsonInput {
 
   /** Moves to the next quote or backslash, and returns whether it is a quote. */
   private boolean scanPlainText() throws BadValueException {
-    int i = at;
+    int i = Words.skipPlainJson(data, at, end);
     while (i < end) {
       byte next = data[i];
       if (next == '"' || next == '\\') {
@@ -137,7 +147,7 @@ final class JsonInput {
       } else if (next >= ' ') {
         i++;
       } else if (next < 0) {
-        i += Utf8.sequenceLength(data, i, end);
+        i = Words.skipPlainJson(data, i + Utf8.sequenceLength(data, i, end), end);
       } else {
         break;
       }
@@ -207,16 +217,19 @@ final class JsonInput {
     int from = at;
     boolean negative = takeRaw('-');
     int firstDigit = at;
-    long magnitude = takeRaw('0') ? 0 : digits();
+    long magnitude = takeRaw('0') ? 0 : digits(0);
     int wholeEnd = at;
     if (takeRaw('.')) {
-      digits();
+      magnitude = digits(magnitude);
     }
+    tokenScale =
+        at > wholeEnd && at - firstDigit - 1 <= DIGITS_THAT_FIT_A_DOUBLE ? at - wholeEnd - 1 : -1;
     if (takeRaw('e') || takeRaw('E')) {
       if (!takeRaw('+')) {
         takeRaw('-');
       }
-      digits();
+      digits(0);
+      tokenScale = -1;
     }
     if (at - from > MAX_NUMBER_LENGTH) {
       throw new BadValueException("a number is longer than " + MAX_NUMBER_LENGTH + " characters");
@@ -226,16 +239,17 @@ final class JsonInput {
     tokenAsLong = negative ? -magnitude : magnitude;
   }
 
-  /** Takes one digit or more. Their value means nothing if it overflows. */
-  private long digits() throws BadValueException {
-    int from = at;
-    long value = 0;
-    for (; at < end && data[at] >= '0' && data[at] <= '9'; at++) {
-      value = value * 10 + (data[at] - '0');
+  /** Appends one digit or more to a value, which means nothing if it overflows. */
+  private long digits(long earlier) throws BadValueException {
+    long value = earlier;
+    int i = at;
+    for (; i < end && data[i] >= '0' && data[i] <= '9'; i++) {
+      value = value * 10 + (data[i] - '0');
     }
-    if (at == from) {
+    if (i == at) {
       throw malformed("a digit");
     }
+    at = i;
     return value;
   }
 
@@ -262,6 +276,7 @@ final class JsonInput {
       }
     }
     tokenIsLong = false;
+    tokenScale = -1;
     return tokenEnd > tokenStart && tokenEnd - tokenStart <= MAX_NUMBER_LENGTH;
   }
 
@@ -310,8 +325,28 @@ final class JsonInput {
     return tokenAsLong;
   }
 
-  boolean tokenEquals(byte[] expected) {
-    return Arrays.equals(token, tokenStart, tokenEnd, expected, 0, expected.length);
+  /** Whether the number just scanned is a fraction that {@link #tokenAsDouble} rounds correctly. */
+  boolean tokenIsShortFraction() {
+    return tokenScale > 0 && tokenAsLong != 0;
+  }
+
+  /** Both operands are exact, so the division rounds just once. */
+  double tokenAsDouble() {
+    return tokenAsLong / POWERS_OF_TEN[tokenScale];
+  }
+
+  /** Takes these very bytes, if they come next. */
+  boolean takeExactly(byte[] expected) {
+    int after = at + expected.length;
+    boolean found = after <= end && Arrays.equals(data, at, after, expected, 0, expected.length);
+    if (found) {
+      at = after;
+    }
+    return found;
+  }
+
+  byte[] bytesSince(int position) {
+    return Arrays.copyOfRange(data, position, at);
   }
 
   /** Returns a view that the next scan spoils. */
@@ -319,8 +354,14 @@ final class JsonInput {
     return ByteBuffer.wrap(token, tokenStart, tokenEnd - tokenStart);
   }
 
-  byte[] tokenBytes() {
-    return Arrays.copyOfRange(token, tokenStart, tokenEnd);
+  int tokenLength() {
+    return tokenEnd - tokenStart;
+  }
+
+  StringData tokenAsString() {
+    return token == data
+        ? texts.of(data, tokenStart, tokenLength())
+        : StringData.fromBytes(Arrays.copyOfRange(token, tokenStart, tokenEnd));
   }
 
   String tokenText() {
@@ -329,6 +370,9 @@ final class JsonInput {
 
   BigDecimal tokenAsDecimal(LogicalType column) throws BadValueException {
     try {
+      if (tokenIsShortFraction()) {
+        return BigDecimal.valueOf(tokenAsLong, tokenScale);
+      }
       return tokenIsLong ? BigDecimal.valueOf(tokenAsLong) : new BigDecimal(tokenText());
     } catch (NumberFormatException e) {
       throw tokenMisfit(column);

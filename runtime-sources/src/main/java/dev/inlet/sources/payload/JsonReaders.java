@@ -28,7 +28,8 @@ final class JsonReaders {
 
   JsonReader of(LogicalType type, @Nullable AvroPair schemas) {
     JsonReader present = ofPresent(type, schemas == null ? null : schemas.withoutNull());
-    JsonReader strict = in -> in.take("null") ? Fit.absent(type) : present.read(in);
+    JsonReader strict =
+        in -> in.peek() == 'n' && in.take("null") ? Fit.absent(type) : present.read(in);
     return rules.ignoreErrors() && type.isNullable() ? orNull(strict) : strict;
   }
 

@@ -1,12 +1,7 @@
 package dev.inlet.sources.payload;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.types.logical.RowType;
@@ -24,8 +19,7 @@ final class JsonRowReader implements JsonReader {
 
   private final RowType type;
   private final Column[] columns;
-  private final byte[][] keys;
-  private final Map<ByteBuffer, Integer> indexByKey = new HashMap<>();
+  private final JsonKeys keys;
   private final boolean[] seen;
   private final boolean failOnMissing;
 
@@ -33,11 +27,8 @@ final class JsonRowReader implements JsonReader {
     this.type = type;
     this.columns = columns.toArray(Column[]::new);
     this.failOnMissing = failOnMissing;
-    keys = columns.stream().map(column -> column.key().getBytes(UTF_8)).toArray(byte[][]::new);
-    seen = new boolean[keys.length];
-    for (int i = 0; i < keys.length; i++) {
-      indexByKey.put(ByteBuffer.wrap(keys[i]), i);
-    }
+    keys = new JsonKeys(columns.stream().map(Column::key).toList());
+    seen = new boolean[columns.size()];
   }
 
   @Override
@@ -47,13 +38,9 @@ final class JsonRowReader implements JsonReader {
     }
     GenericRowData row = new GenericRowData(columns.length);
     Arrays.fill(seen, false);
-    int likely = 0;
+    int place = 0;
     for (boolean more = !in.take('}'); more; more = in.hasMore('}')) {
-      in.scanKey();
-      int index =
-          likely < keys.length && in.tokenEquals(keys[likely])
-              ? likely
-              : indexByKey.getOrDefault(in.tokenView(), -1);
+      int index = keys.take(in, place++);
       if (index < 0) {
         in.scanValue();
         continue;
@@ -64,7 +51,6 @@ final class JsonRowReader implements JsonReader {
         throw e.inField(columns[index].field().getName());
       }
       seen[index] = true;
-      likely = index + 1;
     }
     for (int i = 0; i < columns.length; i++) {
       if (!seen[i]) {

@@ -3,7 +3,7 @@ package dev.inlet.sources.payload;
 import java.util.Base64;
 import java.util.Locale;
 import java.util.Set;
-import org.apache.flink.table.data.StringData;
+import org.apache.flink.table.types.logical.DoubleType;
 import org.apache.flink.table.types.logical.FloatType;
 import org.apache.flink.table.types.logical.LogicalType;
 
@@ -26,6 +26,9 @@ final class JsonScalars {
     boolean finite = scanScalar(in, type);
     if (finite && in.tokenIsLong() && in.tokenAsLong() != 0) {
       return Fit.integer(in.tokenAsLong(), type);
+    }
+    if (finite && in.tokenIsShortFraction() && type instanceof DoubleType) {
+      return in.tokenAsDouble();
     }
     String text = in.tokenText();
     if (!finite && !NOT_FINITE.contains(text)) {
@@ -71,8 +74,7 @@ final class JsonScalars {
     } else {
       in.scanValue();
     }
-    byte[] bytes = in.tokenBytes();
-    return Fit.text(StringData.fromBytes(bytes), bytes.length, type);
+    return Fit.text(in.tokenAsString(), in.tokenLength(), type);
   }
 
   static Object base64(JsonInput in, LogicalType type) throws BadValueException {

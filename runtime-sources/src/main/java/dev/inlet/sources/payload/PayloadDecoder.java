@@ -15,6 +15,7 @@ public interface PayloadDecoder {
 
   /**
    * Adds the payload's rows to {@code rows}: usually one, but a format may give none or several.
+   * Their text may point into {@code data}, which must therefore never change.
    *
    * @throws IOException if the payload is malformed or does not fit the columns
    */

@@ -9,11 +9,16 @@ public final class Utf8 {
 
   /** Returns a copy of the range as text. */
   public static StringData text(byte[] data, int start, int length) throws BadValueException {
-    int end = start + length;
-    for (int at = start; at < end; ) {
+    check(data, start, start + length);
+    return StringData.fromBytes(Arrays.copyOfRange(data, start, start + length));
+  }
+
+  static void check(byte[] data, int start, int end) throws BadValueException {
+    for (int at = Words.skipAscii(data, start, end);
+        at < end;
+        at = Words.skipAscii(data, at, end)) {
       at += data[at] >= 0 ? 1 : sequenceLength(data, at, end);
     }
-    return StringData.fromBytes(Arrays.copyOfRange(data, start, end));
   }
 
   /** Returns the length of the character at {@code at}, which is not ASCII. */

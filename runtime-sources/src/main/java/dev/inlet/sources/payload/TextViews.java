@@ -1,0 +1,21 @@
+package dev.inlet.sources.payload;
+
+import org.apache.flink.core.memory.MemorySegment;
+import org.apache.flink.core.memory.MemorySegmentFactory;
+import org.apache.flink.table.data.StringData;
+import org.apache.flink.table.data.binary.BinaryStringData;
+
+/** Makes strings that point into a batch's bytes, where a copy would cost five objects each. */
+final class TextViews {
+  private byte[] array = new byte[0];
+  private MemorySegment[] segments = {MemorySegmentFactory.wrap(array)};
+
+  /** The range must be UTF-8, and must never change. */
+  StringData of(byte[] data, int start, int length) {
+    if (data != array) {
+      array = data;
+      segments = new MemorySegment[] {MemorySegmentFactory.wrap(data)};
+    }
+    return new BinaryStringData(segments, start, length);
+  }
+}

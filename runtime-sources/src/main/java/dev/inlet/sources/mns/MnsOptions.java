@@ -30,7 +30,7 @@ public final class MnsOptions {
   public static final ConfigOption<String> BODY_ENCODING = text("bodyEncoding", "auto");
   public static final ConfigOption<String> READ_MODE = text("readMode");
 
-  static final ConfigOption<Integer> CONCURRENT_POLLS = number("concurrentPolls", 4);
+  static final ConfigOption<Integer> CONCURRENT_POLLS = number("concurrentPolls", 8);
   static final ConfigOption<Integer> MAX_UNDELETED = number("maxUndeletedMessages", 4000);
   static final ConfigOption<Integer> MAX_BORROWED = number("maxBorrowedMessages", 1000);
   static final ConfigOption<Duration> CONNECT_TIMEOUT = duration("connectTimeout", 5);

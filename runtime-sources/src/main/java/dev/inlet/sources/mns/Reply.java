@@ -24,6 +24,9 @@ import org.xml.sax.helpers.DefaultHandler;
  * fails a whole batch on an unknown property, and prints to standard output what it can't parse.
  */
 final class Reply {
+  private static final ThreadLocal<DocumentBuilder> PARSER =
+      ThreadLocal.withInitial(Reply::newParser);
+
   private final int status;
   private final @Nullable String date;
   private final byte[] body;
@@ -57,18 +60,26 @@ final class Reply {
   Element root() {
     if (root == null) {
       try {
-        DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultInstance();
-        factory.setFeature(XMLConstants.FEATURE_SECURE_PROCESSING, true);
-        factory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
-        DocumentBuilder parser = factory.newDocumentBuilder();
-        parser.setErrorHandler(new DefaultHandler());
-        root = parser.parse(new ByteArrayInputStream(body)).getDocumentElement();
-      } catch (ParserConfigurationException | SAXException | IOException e) {
+        root = PARSER.get().parse(new ByteArrayInputStream(body)).getDocumentElement();
+      } catch (SAXException | IOException e) {
         throw new IllegalStateException(
             "an HTTP " + status + " reply is not the XML that MNS sends");
       }
     }
     return root;
+  }
+
+  private static DocumentBuilder newParser() {
+    try {
+      DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultInstance();
+      factory.setFeature(XMLConstants.FEATURE_SECURE_PROCESSING, true);
+      factory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
+      DocumentBuilder parser = factory.newDocumentBuilder();
+      parser.setErrorHandler(new DefaultHandler());
+      return parser;
+    } catch (ParserConfigurationException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   static List<Element> children(Element parent, String name) {

@@ -10,6 +10,7 @@ import dev.inlet.refresh.PlannedJob;
 import dev.inlet.refresh.SourceNotices;
 import dev.inlet.session.StatementResult;
 import java.time.Duration;
+import java.util.Iterator;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.apache.flink.configuration.CheckpointingOptions;
@@ -19,11 +20,13 @@ import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.core.execution.CheckpointingMode;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.table.api.TableResult;
-import org.apache.flink.table.api.internal.ResultProvider;
 import org.apache.flink.table.operations.CollectModifyOperation;
 import org.apache.flink.table.operations.Operation;
 import org.apache.flink.table.operations.QueryOperation;
+import org.apache.flink.types.Row;
+import org.apache.flink.util.IOUtils;
 
 /** Runs the statements that are Flink jobs: queries and inserts. */
 final class JobStatements {
@@ -64,17 +67,35 @@ final class JobStatements {
     }
     SourceNotices notices = new SourceNotices(workspace.reportsFolder(), execution::notice);
     environment.reportTo(notices, /* onlyLooking= */ true);
-    JobClient job = planned.submit(planned.toGraph(settings));
-    ResultProvider rows = collect.getSelectResultProvider();
-    rows.setJobClient(job);
+    StreamGraph graph = planned.toGraph(settings);
+    LocalRows local =
+        workspace.cluster.remoteAddress().isPresent()
+            ? null
+            : new LocalRows(
+                graph, collect.getConsumedDataType(), workspace.resources.getUserClassLoader());
+    JobClient job;
+    try {
+      job = planned.submit(graph);
+    } catch (RuntimeException e) {
+      IOUtils.closeQuietly(local);
+      throw e;
+    }
+    Iterator<Row> rows =
+        local == null
+            ? collect.getSelectResultProvider().setJobClient(job).toExternalIterator()
+            : local.until(job.getJobExecutionResult());
     QueryResult.Traits traits =
         new QueryResult.Traits(
             QueryShape.readsStream(query), environment.lastQueryUpdates(), QueryShape.limit(query));
     Runnable onAllShown = mayDelete ? () -> acknowledgeShownRows(job) : () -> {};
+    Runnable end =
+        () -> {
+          workspace.cluster.end(job);
+          IOUtils.closeQuietly(local);
+        };
     return new QueryResult(
         query.getResolvedSchema().getColumns(),
-        new QueryResult.Running(
-            rows.toExternalIterator(), notices, onAllShown, () -> workspace.cluster.end(job)),
+        new QueryResult.Running(rows, notices, onAllShown, end),
         traits,
         execution);
   }

@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 final class QueryResult implements StatementResult {
   private static final int BUFFERED_ROWS = 2048;
   private static final long POLL_MILLIS = 50;
+  private static final long GAP_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+  private static final long BURST_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
   /** How a query behaves: whether it reads a stream, changes its rows, and ends at a row count. */
   record Traits(boolean live, boolean updating, OptionalLong limit) {}
@@ -99,9 +101,11 @@ final class QueryResult implements StatementResult {
         Row row = buffer.poll(exhausted ? 0 : POLL_MILLIS, TimeUnit.MILLISECONDS);
         running.notices().relay();
         // Rows come in bursts; a moment's patience keeps one together.
+        long burstEnd = System.nanoTime() + BURST_NANOS;
         while (row != null) {
           rows.add(row);
-          row = rows.size() < BUFFERED_ROWS ? buffer.poll(2, TimeUnit.MILLISECONDS) : null;
+          long patience = exhausted ? 0 : Math.min(GAP_NANOS, burstEnd - System.nanoTime());
+          row = rows.size() < BUFFERED_ROWS ? buffer.poll(patience, TimeUnit.NANOSECONDS) : null;
         }
       }
     } catch (InterruptedException e) {

@@ -160,6 +160,8 @@
         <configuration>
           <environmentVariables>
             <FLINK_PLUGINS_DIR>${project.basedir}/../app/target/plugins</FLINK_PLUGINS_DIR>
+            <!-- No class archive: making one would outlive a test. -->
+            <INLET_CACHE_DIR></INLET_CACHE_DIR>
             <INLET_SECRETS_DIR>${project.build.directory}/secrets</INLET_SECRETS_DIR>
           </environmentVariables>
         </configuration>

@@ -32,15 +32,17 @@ public final class Inlet {
 
   public static void main(String[] args) {
     LogFile.choose();
+    System.exit(run(args));
+  }
+
+  static int run(String... args) {
     Inlet inlet = new Inlet();
-    int status =
-        new CommandLine(inlet)
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            // SQL and paths may begin with @.
-            .setExpandAtFiles(false)
-            .setExecutionExceptionHandler((failure, command, parsed) -> inlet.report(failure))
-            .execute(args);
-    System.exit(status);
+    return new CommandLine(inlet)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        // SQL and paths may begin with @.
+        .setExpandAtFiles(false)
+        .setExecutionExceptionHandler((failure, command, parsed) -> inlet.report(failure))
+        .execute(args);
   }
 
   private int report(Exception failure) {

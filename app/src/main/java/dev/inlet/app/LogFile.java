@@ -13,7 +13,7 @@ import java.util.Optional;
 /** Where this process logs. Each has a file of its own, so that two can run side by side. */
 final class LogFile {
   /** Read by {@code log4j2.properties}. */
-  private static final String PROPERTY = "inlet.log.file";
+  static final String PROPERTY = "inlet.log.file";
 
   private static final Duration KEPT = Duration.ofDays(7);
 

@@ -15,6 +15,7 @@ import org.apache.flink.configuration.JobManagerOptions;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.configuration.NettyShuffleEnvironmentOptions;
 import org.apache.flink.configuration.RestOptions;
+import org.apache.flink.configuration.SecurityOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.configuration.WebOptions;
 import org.apache.flink.core.execution.JobClient;
@@ -46,6 +47,8 @@ public final class LocalCluster implements Cluster {
         TaskManagerOptions.MANAGED_MEMORY_SIZE,
         MemorySize.ofMebiBytes((long) SLOTS * MANAGED_MEBIBYTES_PER_SLOT));
     settings.set(NettyShuffleEnvironmentOptions.NETWORK_SORT_SHUFFLE_MIN_BUFFERS, 64);
+    // They carry credentials to other processes, of which there are none.
+    settings.set(SecurityOptions.DELEGATION_TOKENS_ENABLED, false);
     JobCounters.enable(settings);
     settings.addAll(overrides);
   }

@@ -1,12 +1,16 @@
 package dev.inlet.it.clients;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.inlet.it.support.Programs;
 import dev.inlet.it.support.Pulsar;
 import dev.inlet.it.support.Sandbox;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -29,9 +33,30 @@ class ArchiveTest {
     Programs.run(
         "tar", "-xzf", archive.toString(), "-C", folder.toString(), "--strip-components=1");
 
-    runMainJob(
-        Files.createSymbolicLink(outside.resolve("inlet"), folder.resolve("bin/inlet")), folder);
+    Path launcher = Files.createSymbolicLink(outside.resolve("inlet"), folder.resolve("bin/inlet"));
+    File cache = outside.resolve("my cache").toFile();
+    runMainJob(launcher, folder, Map.of("INLET_CACHE_DIR", cache.toString()));
     assertThat(folder.resolve("plugins/s3")).isNotEmptyDirectory();
+
+    await()
+        .atMost(Duration.ofMinutes(10))
+        .until(() -> String.join(" ", cache.list()).matches("\\S*\\.jsa"));
+    Path loaded = outside.resolve("loaded.txt");
+    runMainJob(
+        launcher,
+        folder,
+        Map.of(
+            "INLET_CACHE_DIR",
+            cache.toString(),
+            "INLET_WAREHOUSE",
+            "second",
+            "INLET_JAVA_OPTS",
+            "-Xlog:class+load:file=" + loaded));
+    assertThat(loaded)
+        .content()
+        .contains(
+            ".MiniCluster source: shared objects file",
+            ".EntryConsumer source: shared objects file");
   }
 
   @Test
@@ -39,10 +64,11 @@ class ArchiveTest {
     Path folder = outside.resolve("my clone");
     Programs.run("git", "clone", "--quiet", Sandbox.PROJECT.toString(), folder.toString());
 
-    runMainJob(folder.resolve("inlet"), folder);
+    runMainJob(folder.resolve("inlet"), folder, Map.of());
   }
 
-  private void runMainJob(Path launcher, Path folder) throws Exception {
+  private void runMainJob(Path launcher, Path folder, Map<String, String> environment)
+      throws Exception {
     String topic = pulsar.newTopic("packaged", 0);
     pulsar.keepAll(topic);
     pulsar.publishNumbers(topic, 0, 500);
@@ -55,6 +81,7 @@ class ArchiveTest {
             "CREATE STREAMING TABLE t AS SELECT * FROM "
                 + pulsar.read(topic, "startingOffsets => 'earliest'")
                 + "; REFRESH STREAMING TABLE t; SELECT count(*), count(DISTINCT __key) FROM t");
+    command.environment().putAll(environment);
     command.environment().remove("FLINK_PLUGINS_DIR");
     command.environment().put("INLET_LOG_DIR", outside.resolve("logs").toString());
 

@@ -263,6 +263,10 @@
       <modules>
         <module>connector</module>
         <module>distribution</module>
+        <!-- Only to be checked; benchmarks/run runs them. -->
+        <module>benchmarks/tally</module>
+        <module>benchmarks/apache-connector</module>
+        <module>benchmarks/runner</module>
       </modules>
     </profile>
 
@@ -277,6 +281,14 @@
       <properties>
         <skipped.tags>soak</skipped.tags>
       </properties>
+    </profile>
+    <profile>
+      <id>benchmarks</id>
+      <modules>
+        <module>benchmarks/tally</module>
+        <module>benchmarks/apache-connector</module>
+        <module>benchmarks/runner</module>
+      </modules>
     </profile>
     <profile>
       <id>soak</id>

@@ -23,8 +23,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * A lock in an object store. A contender writes an object of its own into the lock's folder and
- * then lists that: of two, at least one sees the other, and does not take the lock. The holder keeps rewriting
- * its object, and one that is no longer rewritten ceases to count.
+ * then lists that: of two, at least one sees the other, and does not take the lock. The holder
+ * keeps rewriting its object, and one that is no longer rewritten ceases to count.
  */
 final class Claim implements Closeable {
   private static final Logger LOG = LoggerFactory.getLogger(Claim.class);

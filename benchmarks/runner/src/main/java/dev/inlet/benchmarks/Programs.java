@@ -1,0 +1,94 @@
+package dev.inlet.benchmarks;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Starts the checkout's programs, the contenders all with the same heap and collector. */
+record Programs(Path checkout, Path scratch, String heap) {
+  Programs withHeap(String size) {
+    return new Programs(checkout, scratch, size);
+  }
+
+  Path newFolder() throws IOException {
+    return Files.createTempDirectory(scratch, "folder");
+  }
+
+  Path cache() {
+    return scratch.resolve("cache");
+  }
+
+  Child sandbox(String... arguments) throws IOException {
+    return withHeap("2g").java("sandbox", "sandbox", "dev.inlet.sandbox.SandboxMain", arguments);
+  }
+
+  Child apacheConnector(String... statements) throws IOException {
+    return java(
+        "benchmarks/apache-connector",
+        "benchmark-apache-connector",
+        "dev.inlet.benchmarks.apache.ApacheConnector",
+        statements);
+  }
+
+  Child client(Class<?> main, String... arguments) throws IOException {
+    return java("benchmarks/runner", "benchmark-runner", main.getName(), arguments);
+  }
+
+  /** Starts {@code inlet sql}, which runs these statements and then waits for more. */
+  Child inletSql(Path warehouse, String... statements) throws IOException {
+    String tally = checkout.resolve("benchmarks/tally/target/inlet-benchmark-tally.jar").toString();
+    List<String> jars =
+        List.of(statements).contains(Selection.DECLARE_TALLY) ? List.of("--jar", tally) : List.of();
+    Child inlet =
+        inlet(
+            "sql", warehouse, Stream.concat(jars.stream(), Stream.of("--output", "json")).toList());
+    for (String statement : statements) {
+      inlet.type(statement + ";");
+    }
+    return inlet;
+  }
+
+  Child inlet(String subcommand, Path warehouse, List<String> flags) throws IOException {
+    ProcessBuilder command =
+        new ProcessBuilder(
+            checkout.resolve("inlet").toString(), subcommand, "--warehouse", warehouse.toString());
+    command.command().addAll(flags);
+    command.environment().put("INLET_LOG_DIR", scratch.resolve("logs").toString());
+    command.environment().putIfAbsent("INLET_CACHE_DIR", cache().toString());
+    command
+        .environment()
+        .merge(
+            "INLET_JAVA_OPTS",
+            String.join(" ", sharedOptions()),
+            (own, shared) -> shared + " " + own);
+    return new Child(command);
+  }
+
+  private List<String> sharedOptions() {
+    return List.of("-Xmx" + heap, "-Djava.io.tmpdir=" + scratch);
+  }
+
+  private Child java(String module, String artifact, String main, String... arguments)
+      throws IOException {
+    Path target = checkout.resolve(module).resolve("target");
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(sharedOptions());
+    command.addAll(
+        List.of(
+            "-XX:+UseParallelGC",
+            "--add-opens=java.base/java.util=ALL-UNNAMED",
+            "-Dinlet.log.file=" + scratch.resolve("logs/client.log"),
+            "-cp"));
+    command.add(
+        target.resolve("inlet-" + artifact + ".jar")
+            + ":"
+            + Files.readString(target.resolve("classpath.txt")));
+    command.add(main);
+    command.addAll(List.of(arguments));
+    return new Child(new ProcessBuilder(command));
+  }
+}

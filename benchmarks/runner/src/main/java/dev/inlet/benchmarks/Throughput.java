@@ -1,0 +1,93 @@
+package dev.inlet.benchmarks;
+
+import dev.inlet.benchmarks.Figures.Row;
+import dev.inlet.benchmarks.Servers.Backlog;
+import java.util.List;
+
+/** Readers that each drain the same backlog. */
+record Throughput(Bench bench) {
+  static final String JSON = "JSON";
+  static final String TWO_COLUMNS = "JSON, 2 of 8 columns";
+  static final String AVRO = "Avro";
+  static final String UNBATCHED = "JSON, unbatched";
+  static final String TENTH = "A tenth, 512 MB heap";
+  static final String WHOLE = "The whole, 512 MB heap";
+
+  void json() throws Exception {
+    compare(JSON, bench.mainBacklog(), Selection.ALL);
+    bare(JSON, bench.mainBacklog());
+  }
+
+  void twoColumns() throws Exception {
+    compare(TWO_COLUMNS, bench.mainBacklog(), Selection.TWO);
+  }
+
+  void avro() throws Exception {
+    compare(AVRO, new Backlog("avro", bench.messages(), 4, Backlog.BATCH), Selection.ALL);
+  }
+
+  void raw() throws Exception {
+    compare("Raw bytes", bench.mainBacklog(), Selection.BYTES);
+  }
+
+  void unbatched() throws Exception {
+    Backlog backlog = new Backlog("json", bench.messages() / 40, 4, 1);
+    compare(UNBATCHED, backlog, Selection.ALL);
+    bare(UNBATCHED, backlog);
+  }
+
+  void tenTimes() throws Exception {
+    Programs small = bench.programs().withHeap("512m");
+    inlet(small, TENTH, Backlog.json(bench.messages() / 10, 4), Selection.ALL);
+    inlet(small, WHOLE, bench.mainBacklog(), Selection.ALL);
+  }
+
+  void partitions() throws Exception {
+    for (int partitions : List.of(1, 10, 100)) {
+      inlet(
+          bench.programs(),
+          "Partitions: " + partitions,
+          Backlog.json(bench.messages() / 2, partitions),
+          Selection.ALL);
+    }
+  }
+
+  private void compare(String scenario, Backlog backlog, Selection selection) throws Exception {
+    inlet(bench.programs(), scenario, backlog, selection);
+    String table =
+        bench.apacheTable(
+            bench.servers().topicWith(backlog),
+            selection == Selection.BYTES ? "raw" : backlog.format());
+    Child reader =
+        bench
+            .programs()
+            .apacheConnector(
+                Selection.DECLARE_TALLY, table, selection.query("orders", backlog.messages()));
+    bench.measure(new Row(scenario, Bench.APACHE), reader, selection, backlog.messages());
+  }
+
+  private void inlet(Programs programs, String scenario, Backlog backlog, Selection selection)
+      throws Exception {
+    String source =
+        bench.readPulsar(
+            bench.servers().topicWith(backlog), !backlog.isAvro() && selection != Selection.BYTES);
+    Child reader =
+        programs.inletSql(
+            programs.newFolder(),
+            Selection.DECLARE_TALLY,
+            selection.query(source, backlog.messages()));
+    bench.measure(new Row(scenario, Bench.INLET), reader, selection, backlog.messages());
+  }
+
+  private void bare(String scenario, Backlog backlog) throws Exception {
+    Child reader =
+        bench
+            .programs()
+            .client(
+                BareClient.class,
+                bench.servers().pulsarUrl(),
+                bench.servers().topicWith(backlog),
+                Long.toString(backlog.messages()));
+    bench.measure(new Row(scenario, Bench.BARE), reader, Selection.BYTES, backlog.messages());
+  }
+}

@@ -75,6 +75,7 @@ final class Benchmark implements Callable<Integer> {
       }
     } finally {
       System.out.println(Targets.table(figures) + "\n" + figures.tables());
+      Files.writeString(scratch.resolveSibling("performance.svg"), Chart.of(figures));
     }
     FileUtils.deleteDirectory(scratch.toFile());
     return 0;
@@ -85,15 +86,13 @@ final class Benchmark implements Callable<Integer> {
     try (Child inlet = bench.programs().inletSql(bench.programs().newFolder(), "SELECT 1")) {
       inlet.finish();
     }
-    if (System.getenv("INLET_CACHE_DIR") == null) {
-      Bench.await(
-          "the class archive",
-          () -> {
-            try (Stream<Path> files = Files.list(bench.programs().cache())) {
-              return files.anyMatch(file -> file.toString().endsWith(".jsa"));
-            }
-          });
-    }
+    Bench.await(
+        "the class archive",
+        () -> {
+          try (Stream<Path> files = Files.list(bench.programs().cache())) {
+            return files.anyMatch(file -> file.toString().endsWith(".jsa"));
+          }
+        });
   }
 
   private static void run(Case next, Bench bench) throws Exception {

@@ -7,8 +7,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Starts the checkout's programs, the contenders all with the same heap and collector. */
+/** Starts the checkout's programs, the contenders all with the same JVM options. */
 record Programs(Path checkout, Path scratch, String heap) {
+  /** What Inlet's launcher sets, apart from its class archive. */
+  private static final List<String> LAUNCHER_OPTIONS =
+      List.of(
+          "-XX:+UseParallelGC",
+          "-XX:MetaspaceSize=256m",
+          "-XX:Tier4InvocationThreshold=60000",
+          "-XX:Tier4MinInvocationThreshold=8000",
+          "-XX:Tier4CompileThreshold=150000",
+          "-XX:Tier4BackEdgeThreshold=400000");
+
   Programs withHeap(String size) {
     return new Programs(checkout, scratch, size);
   }
@@ -57,7 +67,7 @@ record Programs(Path checkout, Path scratch, String heap) {
             checkout.resolve("inlet").toString(), subcommand, "--warehouse", warehouse.toString());
     command.command().addAll(flags);
     command.environment().put("INLET_LOG_DIR", scratch.resolve("logs").toString());
-    command.environment().putIfAbsent("INLET_CACHE_DIR", cache().toString());
+    command.environment().put("INLET_CACHE_DIR", cache().toString());
     command
         .environment()
         .merge(
@@ -77,9 +87,9 @@ record Programs(Path checkout, Path scratch, String heap) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(sharedOptions());
+    command.addAll(LAUNCHER_OPTIONS);
     command.addAll(
         List.of(
-            "-XX:+UseParallelGC",
             "--add-opens=java.base/java.util=ALL-UNNAMED",
             "-Dinlet.log.file=" + scratch.resolve("logs/client.log"),
             "-cp"));

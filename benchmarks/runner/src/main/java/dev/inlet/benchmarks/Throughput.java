@@ -9,6 +9,7 @@ record Throughput(Bench bench) {
   static final String JSON = "JSON";
   static final String TWO_COLUMNS = "JSON, 2 of 8 columns";
   static final String AVRO = "Avro";
+  static final String RAW = "Raw bytes";
   static final String UNBATCHED = "JSON, unbatched";
   static final String TENTH = "A tenth, 512 MB heap";
   static final String WHOLE = "The whole, 512 MB heap";
@@ -27,7 +28,7 @@ record Throughput(Bench bench) {
   }
 
   void raw() throws Exception {
-    compare("Raw bytes", bench.mainBacklog(), Selection.BYTES);
+    compare(RAW, bench.mainBacklog(), Selection.BYTES);
   }
 
   void unbatched() throws Exception {

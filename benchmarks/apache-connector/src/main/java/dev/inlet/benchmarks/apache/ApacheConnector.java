@@ -6,13 +6,11 @@ import org.apache.flink.table.api.TableEnvironment;
 
 /** Runs the statements that are its arguments, and prints the rows of the last one. */
 public final class ApacheConnector {
-  /** Inlet's defaults for a query. */
+  /** Inlet's defaults for a query, which takes no checkpoints. */
   private static final Map<String, String> SETTINGS =
       Map.of(
           "parallelism.default", "1",
           "pipeline.object-reuse", "true",
-          "execution.checkpointing.interval", "5s",
-          "execution.checkpointing.mode", "AT_LEAST_ONCE",
           "restart-strategy.type", "none",
           "rest.bind-address", "127.0.0.1",
           "jobmanager.bind-host", "127.0.0.1",

@@ -164,7 +164,7 @@ class KafkaTableTest {
             Kafka.CONNECTOR.toString(),
             "--set",
             "execution.checkpointing.interval=100ms")) {
-      Path snapshots = session.warehouse.resolve("default.db/killed/snapshot");
+      Path snapshots = session.warehouse.resolve("default_database.db/killed/snapshot");
       await()
           .atMost(Duration.ofMinutes(2))
           .pollInterval(Duration.ofMillis(5))

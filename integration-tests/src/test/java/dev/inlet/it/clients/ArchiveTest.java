@@ -25,38 +25,54 @@ class ArchiveTest {
 
   @Test
   void theArchiveRunsTheMainJob() throws Exception {
-    Path folder = Files.createDirectory(outside.resolve("my tools & more"));
+    Path folder = unpack("my tools & more");
+
+    runMainJob(
+        Files.createSymbolicLink(outside.resolve("inlet"), folder.resolve("bin/inlet")),
+        folder,
+        Map.of());
+    assertThat(folder.resolve("plugins/s3")).isNotEmptyDirectory();
+  }
+
+  /** Java 17 archives no class of a jar whose path has a space. */
+  @Test
+  void theFirstUseMakesAClassArchiveForLaterOnes() throws Exception {
+    Path launcher = unpack("tools").resolve("bin/inlet");
+    File cache = outside.resolve("my cache").toFile();
+    ProcessBuilder firstUse = new ProcessBuilder(launcher.toString(), "--help");
+    firstUse
+        .environment()
+        .putAll(Map.of("INLET_CACHE_DIR", cache.toString(), "INLET_LOG_DIR", outside.toString()));
+    Programs.run(firstUse);
+    await()
+        .atMost(Duration.ofMinutes(10))
+        .until(() -> String.join(" ", cache.list()).matches("\\S*\\.jsa"));
+
+    Path loaded = outside.resolve("loaded.txt");
+    runMainJob(
+        launcher,
+        outside,
+        Map.of(
+            "INLET_CACHE_DIR",
+            cache.toString(),
+            "INLET_JAVA_OPTS",
+            "-Xlog:class+load:file=" + loaded));
+
+    assertThat(Files.readAllLines(loaded))
+        .filteredOn(line -> line.matches(".*\\.(MiniCluster|EntryConsumer) source.*"))
+        .hasSize(2)
+        .allMatch(line -> line.contains("shared objects file"));
+  }
+
+  private Path unpack(String name) throws Exception {
+    Path folder = Files.createDirectory(outside.resolve(name));
     Path archive;
     try (Stream<Path> built = Files.list(Sandbox.PROJECT.resolve("distribution/target"))) {
       archive = built.filter(file -> file.toString().endsWith(".tar.gz")).findFirst().orElseThrow();
     }
     Programs.run(
         "tar", "-xzf", archive.toString(), "-C", folder.toString(), "--strip-components=1");
-
-    Path launcher = Files.createSymbolicLink(outside.resolve("inlet"), folder.resolve("bin/inlet"));
-    File cache = outside.resolve("my cache").toFile();
-    runMainJob(launcher, folder, Map.of("INLET_CACHE_DIR", cache.toString()));
-    assertThat(folder.resolve("plugins/s3")).isNotEmptyDirectory();
-
-    await()
-        .atMost(Duration.ofMinutes(10))
-        .until(() -> String.join(" ", cache.list()).matches("\\S*\\.jsa"));
-    Path loaded = outside.resolve("loaded.txt");
-    runMainJob(
-        launcher,
-        folder,
-        Map.of(
-            "INLET_CACHE_DIR",
-            cache.toString(),
-            "INLET_WAREHOUSE",
-            "second",
-            "INLET_JAVA_OPTS",
-            "-Xlog:class+load:file=" + loaded));
-    assertThat(loaded)
-        .content()
-        .contains(
-            ".MiniCluster source: shared objects file",
-            ".EntryConsumer source: shared objects file");
+    return folder;
   }
 
   @Test

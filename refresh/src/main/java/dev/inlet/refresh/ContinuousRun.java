@@ -14,6 +14,7 @@ import org.slf4j.LoggerFactory;
 final class ContinuousRun {
   private static final Logger LOG = LoggerFactory.getLogger(ContinuousRun.class);
   private static final Duration POLL = Duration.ofMillis(50);
+  private static final Duration RUNNING_POLL = Duration.ofMillis(200);
   private static final Duration TIDYING_INTERVAL = Duration.ofSeconds(1);
   private static final Duration COMMIT_PATIENCE = Duration.ofMinutes(1);
 
@@ -39,7 +40,7 @@ final class ContinuousRun {
   /** Returns when the run is to stop. {@code resumedFrom} is the checkpoint it began with, or 0. */
   void follow(long resumedFrom) {
     long confirmed = resumedFrom;
-    while (!await(observer::isCancelled, TIDYING_INTERVAL)) {
+    while (!await(observer::isCancelled, RUNNING_POLL, TIDYING_INTERVAL)) {
       long committed = commits.lastCommitted();
       if (committed > confirmed && committed != Commits.END_OF_INPUT) {
         confirmed = committed;
@@ -54,8 +55,8 @@ final class ContinuousRun {
     long giveUpAt = System.nanoTime() + COMMIT_PATIENCE.toNanos();
     checkpoint(() -> System.nanoTime() - giveUpAt >= 0);
     long last = ResumePoint.newest(table).map(ResumePoint::checkpointId).orElse(0L);
-    if (!await(() -> commits.lastCommitted() >= last, COMMIT_PATIENCE)
-        || !await(() -> watch.acknowledged() >= last, ACKNOWLEDGEMENT_PATIENCE)) {
+    if (!await(() -> commits.lastCommitted() >= last, POLL, COMMIT_PATIENCE)
+        || !await(() -> watch.acknowledged() >= last, POLL, ACKNOWLEDGEMENT_PATIENCE)) {
       LOG.warn("{} stops before checkpoint {} is acknowledged", table.name(), last);
     }
   }
@@ -66,16 +67,18 @@ final class ContinuousRun {
   void checkpoint(BooleanSupplier giveUp) {
     for (boolean taken = false; !taken && !ended.isDone() && !giveUp.getAsBoolean(); ) {
       CompletableFuture<?> checkpoint = job.checkpoint();
-      taken = await(checkpoint::isDone, COMMIT_PATIENCE) && !checkpoint.isCompletedExceptionally();
+      taken =
+          await(checkpoint::isDone, POLL, COMMIT_PATIENCE)
+              && !checkpoint.isCompletedExceptionally();
       Jobs.await(ended, POLL);
     }
   }
 
   /** Returns whether the condition came true, or the job finished, in time. Throws if it failed. */
-  private boolean await(BooleanSupplier condition, Duration patience) {
+  private boolean await(BooleanSupplier condition, Duration poll, Duration patience) {
     long giveUpAt = System.nanoTime() + patience.toNanos();
     while (!condition.getAsBoolean()
-        && !Jobs.await(ended, table.stateFolder().pollInterval(POLL))) {
+        && !Jobs.await(ended, table.stateFolder().pollInterval(poll))) {
       table.checkLease();
       watch.update(observer);
       if (System.nanoTime() - giveUpAt > 0) {

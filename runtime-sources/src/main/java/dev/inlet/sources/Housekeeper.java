@@ -11,7 +11,7 @@ import org.apache.flink.util.function.ThrowingRunnable;
 
 /** A reader's one background thread, for all work that may block. */
 public final class Housekeeper implements AutoCloseable {
-  private static final Duration TICK = Duration.ofMillis(20);
+  public static final Duration TICK = Duration.ofMillis(20);
 
   private final ScheduledExecutorService thread;
   private final Availability availability;
@@ -23,6 +23,10 @@ public final class Housekeeper implements AutoCloseable {
 
   /** Runs a chore again and again. If it throws, the reader fails. */
   public void repeat(ThrowingRunnable<Exception> chore) {
+    repeat(TICK, chore);
+  }
+
+  public void repeat(Duration tick, ThrowingRunnable<Exception> chore) {
     Runnable guarded =
         () -> {
           try {
@@ -32,7 +36,7 @@ public final class Housekeeper implements AutoCloseable {
           }
         };
     Future<?> unused =
-        thread.scheduleWithFixedDelay(guarded, 0, TICK.toMillis(), TimeUnit.MILLISECONDS);
+        thread.scheduleWithFixedDelay(guarded, 0, tick.toMillis(), TimeUnit.MILLISECONDS);
   }
 
   @Override

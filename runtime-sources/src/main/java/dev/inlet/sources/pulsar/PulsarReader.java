@@ -38,6 +38,9 @@ final class PulsarReader implements SourceReader<RowData, PartitionSplit> {
   /** Enough to make a call worth its overhead, and few enough to let checkpoints through. */
   private static final int MESSAGES_PER_POLL = 1000;
 
+  /** Nobody waits on a continuous table's chores, and each waking costs while it is idle. */
+  private static final Duration CONTINUOUS_TICK = Duration.ofMillis(200);
+
   private final PulsarPlan plan;
   private final SourceReaderContext context;
   private final Availability availability = new Availability();
@@ -84,12 +87,13 @@ final class PulsarReader implements SourceReader<RowData, PartitionSplit> {
   @Override
   public void start() {
     context.metricGroup().setPendingRecordsGauge(this::remaining);
-    housekeeper.repeat(this::keepHouse);
+    Duration tick = plan.run() != null && !plan.bounded() ? CONTINUOUS_TICK : Housekeeper.TICK;
+    housekeeper.repeat(tick, this::keepHouse);
     context.metricGroup().gauge(MetricNames.CURRENT_FETCH_EVENT_TIME_LAG, () -> fetchLag);
     String subscription = plan.scope().subscription();
     BacklogHold hold =
         subscription == null ? null : new BacklogHold(shared.connection(), subscription);
-    acknowledger.repeat(() -> acknowledgements.flush(covered -> acknowledge(hold, covered)));
+    acknowledger.repeat(tick, () -> acknowledgements.flush(covered -> acknowledge(hold, covered)));
   }
 
   private void acceptLoss(InletException loss) {

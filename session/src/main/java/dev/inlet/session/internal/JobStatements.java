@@ -15,6 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.core.execution.CheckpointingMode;
@@ -44,13 +45,17 @@ final class JobStatements {
   /**
    * Returns the settings for a plain query, which has nothing to resume and must not repeat rows.
    */
-  static Configuration querySettings() {
+  static Configuration querySettings(Configuration chosen) {
     Configuration settings = new Configuration();
     // With exactly-once checkpoints, Flink holds rows back until the next one completes.
     settings.set(
         CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE, CheckpointingMode.AT_LEAST_ONCE);
     settings.set(CheckpointingOptions.TOLERABLE_FAILURE_NUMBER, Integer.MAX_VALUE);
     settings.set(RestartStrategyOptions.RESTART_STRATEGY, "none");
+    // A row waits this long at each exchange, and Flink's 100 ms would show.
+    settings.set(
+        ExecutionOptions.BUFFER_TIMEOUT,
+        chosen.get(ExecutionOptions.BUFFER_TIMEOUT, Duration.ofMillis(20)));
     return settings;
   }
 

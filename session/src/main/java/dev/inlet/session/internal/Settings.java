@@ -41,8 +41,6 @@ final class Settings {
     Configuration defaults = LocalCluster.loopbackSettings();
     defaults.set(CoreOptions.DEFAULT_PARALLELISM, 1);
     defaults.set(PipelineOptions.OBJECT_REUSE, true);
-    // A row waits this long at each exchange, and Flink's 100 ms would show.
-    defaults.set(ExecutionOptions.BUFFER_TIMEOUT, Duration.ofMillis(20));
     defaults.set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofSeconds(5));
     // Flink would retry for ever. Paimon needs one restart, after it makes a commit at restore.
     defaults.set(RestartStrategyOptions.RESTART_STRATEGY, "failure-rate");

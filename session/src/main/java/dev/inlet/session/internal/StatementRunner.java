@@ -146,7 +146,8 @@ public final class StatementRunner {
     if (isQuery || statement.isA(SqlKind.DML)) {
       workspace.cluster.warmUp();
     }
-    Configuration overrides = isQuery ? JobStatements.querySettings() : new Configuration();
+    Configuration overrides =
+        isQuery ? JobStatements.querySettings(workspace.settings.chosen()) : new Configuration();
     Optional<RuntimeExecutionMode> chosen = workspace.settings.mode();
     RuntimeExecutionMode mode =
         chosen.orElse(

@@ -85,6 +85,8 @@ final class Storage implements Service {
     // The defaults suit a machine of its own.
     settings.setProperty(DbLedgerStorage.WRITE_CACHE_MAX_SIZE_MB, 32);
     settings.setProperty(DbLedgerStorage.READ_AHEAD_CACHE_MAX_SIZE_MB, 32);
+    // Or a few partitions of large batches would push each other out of that cache unread.
+    settings.setProperty("dbStorage_readAheadCacheBatchBytesSize", 128 << 10);
     settings.setProperty("journalPreAllocSizeMB", 1);
     settings.setMaxJournalSizeMB(64);
     settings.setMaxBackupJournals(0);

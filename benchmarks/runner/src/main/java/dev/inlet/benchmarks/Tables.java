@@ -89,13 +89,15 @@ record Tables(Bench bench) {
   }
 
   private static long committedRows(Path snapshots) throws IOException {
-    Path latest = snapshots.resolve("LATEST");
-    return Files.exists(latest)
-        ? new ObjectMapper()
-            .readTree(snapshots.resolve("snapshot-" + Files.readString(latest)).toFile())
+    // Paimon rewrites this hint in place, so it is empty for a moment.
+    Path hint = snapshots.resolve("LATEST");
+    String latest = Files.exists(hint) ? Files.readString(hint) : "";
+    return latest.isEmpty()
+        ? 0
+        : new ObjectMapper()
+            .readTree(snapshots.resolve("snapshot-" + latest).toFile())
             .required("totalRecordCount")
-            .asLong()
-        : 0;
+            .asLong();
   }
 
   private void verify(Path warehouse, int tables, long rowsEach) throws Exception {

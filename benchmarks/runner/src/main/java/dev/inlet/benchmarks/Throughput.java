@@ -45,11 +45,10 @@ record Throughput(Bench bench) {
 
   void partitions() throws Exception {
     for (int partitions : List.of(1, 10, 100)) {
-      inlet(
-          bench.programs(),
-          "Partitions: " + partitions,
-          Backlog.json(bench.messages() / 2, partitions),
-          Selection.ALL);
+      String scenario = "Partitions: " + partitions;
+      Backlog backlog = Backlog.json(bench.messages() / 2, partitions);
+      inlet(bench.programs(), scenario, backlog, Selection.ALL);
+      bare(scenario, backlog);
     }
   }
 

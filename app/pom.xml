@@ -32,6 +32,19 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <!-- Lays out the status page's graph. -->
+      <groupId>org.eclipse.elk</groupId>
+      <artifactId>org.eclipse.elk.alg.layered</artifactId>
+      <version>0.12.1</version>
+    </dependency>
+    <dependency>
+      <!-- ELK needs it, but does not declare it. -->
+      <groupId>org.eclipse.xtext</groupId>
+      <artifactId>org.eclipse.xtext.xbase.lib</artifactId>
+      <version>2.36.0</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.dflib.jjava</groupId>
       <artifactId>jjava-jupyter</artifactId>
       <version>1.0-a6</version>

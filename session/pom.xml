@@ -63,6 +63,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- Reads what Inlet has written, or erased. -->
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <version>${duckdb.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
       <scope>test</scope>

@@ -3,9 +3,9 @@ package dev.inlet.app;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.inlet.app.output.Reports;
-import dev.inlet.app.output.TerminalText;
 import dev.inlet.session.Progress;
 import dev.inlet.session.SessionListener;
+import dev.inlet.session.internal.text.TerminalText;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

@@ -2,12 +2,18 @@ package dev.inlet.app;
 
 import dev.inlet.app.gateway.Gateway;
 import dev.inlet.app.gateway.PrometheusMetrics;
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
 import dev.inlet.session.InletServer;
 import dev.inlet.session.InletSession;
 import dev.inlet.session.SessionListener;
+import dev.inlet.sources.option.Secrets;
 import java.net.InetAddress;
+import java.net.URI;
+import java.net.http.HttpRequest;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.configuration.Configuration;
@@ -33,6 +39,8 @@ final class ServeCommand implements Callable<Integer> {
   @ParentCommand Inlet inlet;
   @Mixin SessionOptions options;
 
+  @Mixin ServerGuards guards;
+
   @Option(
       names = "--host",
       paramLabel = "ADDRESS",
@@ -53,13 +61,20 @@ final class ServeCommand implements Callable<Integer> {
 
   @Option(
       names = "--metrics",
-      description = "Serves Prometheus metrics at /metrics on the SQL port.")
+      description = "Adds the metrics of Flink's jobs to those of the datasets at /metrics.")
   boolean metrics;
 
   @Option(
       names = "--allow-remote",
-      description = "Lets --host be other than loopback, though there is no authentication.")
+      description = "Lets --host be other than loopback, though there is no token.")
   boolean allowRemote;
+
+  @Option(
+      names = "--webhook",
+      paramLabel = "URL",
+      description =
+          "Gets a POST when a dataset fails, stalls or recovers. May be a secret's SCOPE/KEY.")
+  @Nullable String webhook;
 
   @Override
   public Integer call() {
@@ -75,10 +90,33 @@ final class ServeCommand implements Callable<Integer> {
         };
     Gateway.Settings settings =
         new Gateway.Settings(
-            host, port, metrics, inlet.verbose, Configuration.fromMap(options.settings));
+            host,
+            port,
+            metrics,
+            inlet.verbose,
+            Configuration.fromMap(options.settings),
+            guards.token(),
+            guards.tls());
+    Optional<URI> alerted = Optional.ofNullable(webhook).map(ServeCommand::webhookUrl);
     try (InletServer server = builder().listener(serverLog).serve();
         Gateway gateway = new Gateway(server, settings, serverLog)) {
-      serverLog.onNotice("Flink's web UI is at " + server.webUi() + ".");
+      alerted.ifPresent(url -> server.monitor().alert(url, serverLog::onNotice));
+      if (showsWebUi()) {
+        serverLog.onNotice("Flink's web UI is at " + server.webUi() + ".");
+      }
+      serverLog.onNotice(
+          "The status page is at "
+              + (settings.tls() == null ? "http://" : "https://")
+              + gateway.address()
+              + "/.");
+      if (!host.isLoopbackAddress() && (settings.token() == null || settings.tls() == null)) {
+        serverLog.onNotice(
+            settings.token() == null
+                ? "Warning: this server has no token, so anyone who reaches it can run any SQL as"
+                    + " this user. Add --token-secret."
+                : "Warning: without TLS, anyone on the network can read the token. Add"
+                    + " --tls-certificate and --tls-key.");
+      }
       serverLog.onNotice(
           "Serving "
               + options.warehouse()
@@ -92,27 +130,51 @@ final class ServeCommand implements Callable<Integer> {
   }
 
   private void checkUsage() {
-    if (!host.isLoopbackAddress() && !allowRemote) {
+    if (!host.isLoopbackAddress() && !allowRemote && guards.tokenSecret == null) {
       throw new ParameterException(
           spec.commandLine(),
-          "inlet serve has no authentication: anyone who reaches "
+          "Without a token there is no authentication: anyone who reaches "
               + host.getHostAddress()
-              + " could run any SQL as this user. Put it behind a proxy, or add --allow-remote.");
+              + " could run any SQL as this user. Add --token-secret, or else --allow-remote.");
     } else if (options.cluster != null && (metrics || uiPort != 0)) {
       throw new ParameterException(
-          spec.commandLine(), "With --cluster, the web UI and the metrics are that cluster's own.");
+          spec.commandLine(),
+          "With --cluster, the web UI and the metrics of jobs are that cluster's own.");
     }
   }
 
   private InletSession.Builder builder() {
     InletSession.Builder builder = options.builder();
-    if (options.cluster == null) {
+    if (options.cluster == null && showsWebUi()) {
       builder
-          .set(RestOptions.BIND_ADDRESS.key(), host.getHostAddress())
+          .set(
+              RestOptions.BIND_ADDRESS.key(),
+              (guards.tokenSecret == null ? host : InetAddress.getLoopbackAddress())
+                  .getHostAddress())
           .set(RestOptions.BIND_PORT.key(), String.valueOf(uiPort));
     }
     return metrics
         ? builder.set("metrics.reporter.scrape.factory.class", PrometheusMetrics.class.getName())
         : builder;
+  }
+
+  /** Flink's web UI knows no token, and shows every job's plan and errors. */
+  private boolean showsWebUi() {
+    return guards.tokenSecret == null
+        || options.cluster != null
+        || spec.commandLine().getParseResult().hasMatchedOption("--ui-port");
+  }
+
+  private static URI webhookUrl(String given) {
+    String url =
+        Secrets.remember(given.contains("://") ? given : ServerGuards.secret(given).strip());
+    try {
+      return HttpRequest.newBuilder(URI.create(url)).build().uri();
+    } catch (IllegalArgumentException e) {
+      throw new InletException(
+          ErrorCode.INVALID_ARGUMENT,
+          "The webhook is not an http or https URL.",
+          "Write one such as https://host/path.");
+    }
   }
 }

@@ -10,12 +10,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.apache.flink.table.api.DataTypes;
-import org.apache.flink.table.api.Schema;
-import org.apache.flink.table.catalog.CatalogBaseTable;
-import org.apache.flink.table.catalog.CatalogTable;
 import org.apache.flink.table.catalog.Column;
 import org.apache.flink.table.catalog.ObjectPath;
-import org.apache.flink.table.catalog.ResolvedSchema;
 import org.apache.flink.types.Row;
 
 /** A table's history as SQL sees it, under the name {@code table$history}. */
@@ -64,7 +60,7 @@ public final class HistoryTable {
   }
 
   /** Returns the table that a name stands for, if it is that of a streaming table's history. */
-  static Optional<CatalogBaseTable> find(Warehouse warehouse, ObjectPath path) {
+  static Optional<ComputedTable> find(Warehouse warehouse, ObjectPath path) {
     String name = path.getObjectName();
     if (!name.endsWith(SUFFIX)) {
       return Optional.empty();
@@ -75,12 +71,7 @@ public final class HistoryTable {
                 path.getDatabaseName(), name.substring(0, name.length() - SUFFIX.length())))
         .map(
             table ->
-                CatalogTable.newBuilder()
-                    .schema(
-                        Schema.newBuilder().fromResolvedSchema(ResolvedSchema.of(COLUMNS)).build())
-                    .options(
-                        HistoryTableFactory.optionsFor(
-                            warehouse.controls().of(table.name()).runs()))
-                    .build());
+                new ComputedTable(
+                    COLUMNS, () -> rows(warehouse.controls().of(table.name()).runs())));
   }
 }

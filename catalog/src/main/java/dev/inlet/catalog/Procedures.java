@@ -12,7 +12,6 @@ import dev.inlet.catalog.table.StreamingTable;
 import dev.inlet.catalog.table.Warehouse;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -99,8 +98,7 @@ public final class Procedures {
         .map(ParameterUtils::parseCommaSeparatedKeyValues)
         .ifPresent(options -> options.forEach(PaimonOptions::checkForStatement));
     TableName table = new TableName(target.getDatabaseName(), target.getTableName());
-    Optional<StreamingTable> owner =
-        warehouse.streamingTable(table).or(() -> quarantineOwner(table));
+    Optional<StreamingTable> owner = warehouse.ownerOf(table);
     if (owner.isEmpty() || KINDS.get(name) == Kind.ANY_TABLE) {
       return call.get();
     }
@@ -150,22 +148,11 @@ public final class Procedures {
         "Name one table with its database, as in '" + TableName.DEFAULT_DATABASE + ".orders'.");
   }
 
-  private Optional<StreamingTable> quarantineOwner(TableName table) {
-    return Optional.of(new TableName(table.database(), table.table().replaceFirst("_[^_]*$", "")))
-        .filter(owner -> owner.quarantine().equals(table))
-        .flatMap(warehouse::streamingTable)
-        .filter(owner -> owner.quarantineCommits().isPresent());
-  }
-
   /** The state of an aborted run may hold a pending commit, whose files no snapshot lists yet. */
   private void checkLastRunEndedCleanly(TableName table) {
     RunLog runs = warehouse.controls().of(table).runs();
     if (runs.clusterJob().isPresent()
-        || runs.all().stream()
-            .findFirst()
-            .map(RunRecord::outcome)
-            .filter(EnumSet.of(RunRecord.Outcome.SUCCEEDED, RunRecord.Outcome.STOPPED)::contains)
-            .isEmpty()) {
+        || runs.all().stream().findFirst().filter(RunRecord::endedCleanly).isEmpty()) {
       throw new InletException(
           ErrorCode.TABLE_BUSY,
           "The latest refresh of "

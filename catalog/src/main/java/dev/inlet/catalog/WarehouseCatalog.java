@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.flink.table.catalog.CatalogBaseTable;
 import org.apache.flink.table.catalog.CatalogDatabase;
@@ -40,20 +39,18 @@ import org.apache.paimon.table.FileStoreTable;
  * default catalog.
  */
 public final class WarehouseCatalog extends GenericInMemoryCatalog {
+  private static final String SYSTEM_DATABASE = "sys";
+
   private final Warehouse warehouse;
   private final FlinkCatalog paimon;
   private final ViewStore views;
   private String assumedDatabase = "";
-  private final Consumer<StreamingTable> dropStreamingTable;
+  private final StreamingTables streaming;
 
-  /**
-   * Creates a catalog that leaves the dropping of streaming tables to {@code dropStreamingTable}.
-   */
-  public WarehouseCatalog(
-      Warehouse warehouse, Consumer<StreamingTable> dropStreamingTable, ViewPolicy viewPolicy) {
+  public WarehouseCatalog(Warehouse warehouse, StreamingTables streaming, ViewPolicy viewPolicy) {
     super(TableName.CATALOG, TableName.DEFAULT_DATABASE);
     this.warehouse = warehouse;
-    this.dropStreamingTable = dropStreamingTable;
+    this.streaming = streaming;
     paimon = warehouse.paimon();
     views = warehouse.views(viewPolicy);
   }
@@ -72,7 +69,8 @@ public final class WarehouseCatalog extends GenericInMemoryCatalog {
 
   @Override
   public Optional<Factory> getFactory() {
-    return Optional.of(new WarehouseTableFactory(new OptionCheckingTableFactory(paimon)));
+    return Optional.of(
+        new WarehouseTableFactory(new OptionCheckingTableFactory(paimon), this::computed));
   }
 
   @Override
@@ -147,6 +145,7 @@ public final class WarehouseCatalog extends GenericInMemoryCatalog {
         new ArrayList<>(paimon.databaseExists(database) ? paimon.listTables(database) : List.of());
     names.addAll(databaseExists(database) ? super.listTables(database) : List.of());
     names.addAll(views.list(database));
+    names.addAll(database.equals(SYSTEM_DATABASE) ? StreamingTables.SYSTEM_TABLES : List.of());
     return names;
   }
 
@@ -161,7 +160,7 @@ public final class WarehouseCatalog extends GenericInMemoryCatalog {
   public boolean tableExists(ObjectPath path) {
     return isSessionOnly(path)
         || views.has(path)
-        || HistoryTable.find(warehouse, path).isPresent()
+        || computed(path).isPresent()
         || paimon.tableExists(path);
   }
 
@@ -170,7 +169,10 @@ public final class WarehouseCatalog extends GenericInMemoryCatalog {
     if (isSessionOnly(path)) {
       return super.getTable(path);
     }
-    Optional<CatalogBaseTable> own = HistoryTable.find(warehouse, path).or(() -> views.find(path));
+    Optional<CatalogBaseTable> own =
+        computed(path)
+            .<CatalogBaseTable>map(ComputedTable::toCatalogTable)
+            .or(() -> views.find(path));
     return own.isPresent() ? own.get() : paimon.getTable(path);
   }
 
@@ -210,9 +212,8 @@ public final class WarehouseCatalog extends GenericInMemoryCatalog {
       return;
     }
     refuseSystemTable(path);
-    Optional<StreamingTable> streaming = warehouse.streamingTable(TableName.of(path));
-    if (streaming.isPresent()) {
-      dropStreamingTable.accept(streaming.get());
+    if (isStreaming(path)) {
+      streaming.drop(TableName.of(path));
     } else {
       paimon.dropTable(path, ifExists);
       TableSwap.discardStaged(warehouse, TableName.of(path));
@@ -232,8 +233,11 @@ public final class WarehouseCatalog extends GenericInMemoryCatalog {
     } else {
       TableName.checkStorable(newName);
       refuseSystemTable(path);
-      refuseStreamingTable(path);
-      paimon.renameTable(path, newName, ifExists);
+      if (isStreaming(path)) {
+        streaming.rename(TableName.of(path), TableName.of(renamed));
+      } else {
+        paimon.renameTable(path, newName, ifExists);
+      }
     }
   }
 
@@ -258,6 +262,8 @@ public final class WarehouseCatalog extends GenericInMemoryCatalog {
       super.alterTable(path, table, ifExists);
     } else if (views.has(path)) {
       views.replace(path, table);
+    } else if (isStreaming(path)) {
+      streaming.alter(TableName.of(path), changes);
     } else {
       checkChange(path, table, changes);
       paimon.alterTable(path, table, changes, ifExists);
@@ -346,8 +352,18 @@ public final class WarehouseCatalog extends GenericInMemoryCatalog {
   }
 
   private void refuseStreamingTable(ObjectPath path) {
-    if (warehouse.streamingTable(TableName.of(path)).isPresent()) {
+    if (isStreaming(path)) {
       throw WarehouseTableFactory.readOnly(path);
     }
+  }
+
+  private boolean isStreaming(ObjectPath path) {
+    return warehouse.streamingTable(TableName.of(path)).isPresent();
+  }
+
+  private Optional<ComputedTable> computed(ObjectPath path) {
+    return path.getDatabaseName().equals(SYSTEM_DATABASE)
+        ? streaming.systemTable(path.getObjectName())
+        : HistoryTable.find(warehouse, path);
   }
 }

@@ -6,7 +6,9 @@ import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.table.catalog.ObjectIdentifier;
 import org.apache.flink.table.catalog.ObjectPath;
@@ -32,7 +34,11 @@ final class WarehouseTableFactory implements DynamicTableSourceFactory, DynamicT
 
   private final FlinkTableFactory paimon;
 
-  WarehouseTableFactory(FlinkTableFactory paimon) {
+  private final Function<ObjectPath, Optional<ComputedTable>> computed;
+
+  WarehouseTableFactory(
+      FlinkTableFactory paimon, Function<ObjectPath, Optional<ComputedTable>> computed) {
+    this.computed = computed;
     this.paimon = paimon;
   }
 
@@ -47,14 +53,22 @@ final class WarehouseTableFactory implements DynamicTableSourceFactory, DynamicT
   static InletException readOnly(ObjectPath table) {
     return new InletException(
         ErrorCode.TABLE_READ_ONLY,
-        table + " is a streaming table, which only its own refresh may change.",
-        "To work on its rows, copy them: CREATE TABLE copy AS SELECT * FROM " + table + ".");
+        table + " is a streaming table, which only its own refresh, DELETE and UPDATE may change.",
+        "To add rows, give it a flow. For anything else, copy it: CREATE TABLE copy AS SELECT *"
+            + " FROM "
+            + table
+            + ".");
   }
 
   @Override
   public DynamicTableSource createDynamicTableSource(Context context) {
     Map<String, String> options = new HashMap<>(context.getCatalogTable().getOptions());
-    if (!isPaimon(options)) {
+    if (connector(options).equals(ComputedTable.CONNECTOR)) {
+      return computed
+          .apply(context.getObjectIdentifier().toObjectPath())
+          .orElseThrow()
+          .toSource(context.getPhysicalRowDataType());
+    } else if (!isPaimon(options)) {
       return FactoryUtil.discoverFactory(
               context.getClassLoader(), DynamicTableSourceFactory.class, DECLARED)
           .createDynamicTableSource(context);

@@ -6,6 +6,7 @@ import dev.inlet.parser.grammar.InletSqlParser;
 import dev.inlet.parser.lexer.Positions;
 import dev.inlet.parser.lexer.SyntaxErrors;
 import dev.inlet.parser.lexer.TextLimits;
+import dev.inlet.parser.rewrite.AlterColumnRule;
 import dev.inlet.parser.rewrite.ArgumentNameRule;
 import dev.inlet.parser.rewrite.BooleanChainRule;
 import dev.inlet.parser.rewrite.ContextVariableRule;
@@ -14,6 +15,7 @@ import dev.inlet.parser.rewrite.PostfixOperatorRule;
 import dev.inlet.parser.rewrite.ReadCallRule;
 import dev.inlet.parser.rewrite.StarExceptRule;
 import dev.inlet.parser.rewrite.StreamTableRule;
+import dev.inlet.parser.rewrite.TimeTravelRule;
 import dev.inlet.parser.rewrite.TokenRule;
 import dev.inlet.parser.rewrite.TypeNameRule;
 import dev.inlet.parser.rewrite.ValueIdentifierRule;
@@ -56,6 +58,7 @@ public final class Dialect {
   public Dialect(Set<String> readFunctions) {
     List<TokenRule> rules =
         List.of(
+            new AlterColumnRule(),
             new ArgumentNameRule(),
             new TypeNameRule(false),
             new ValueIdentifierRule(),
@@ -65,6 +68,7 @@ public final class Dialect {
             new StarExceptRule(),
             new WatermarkClauseRule(),
             new StreamTableRule(),
+            new TimeTravelRule(),
             new ReadCallRule(readFunctions),
             new BooleanChainRule());
     config =

@@ -1,6 +1,7 @@
 package dev.inlet.session;
 
 import dev.inlet.refresh.schedule.Scheduler;
+import dev.inlet.session.internal.monitor.Monitor;
 import dev.inlet.session.internal.workspace.WarehouseRuntime;
 import java.net.URI;
 import java.util.Map;
@@ -13,12 +14,14 @@ import java.util.concurrent.CompletableFuture;
 public final class InletServer implements AutoCloseable {
   private final WarehouseRuntime runtime;
   private final Scheduler scheduler;
+  private final Monitor monitor;
 
   InletServer(WarehouseRuntime runtime, SessionListener listener) {
     this.runtime = runtime;
     // A jar that is missing fails the start, and not each table later.
     runtime.openWorkspace(Map.of()).close();
     scheduler = runtime.startScheduler(listener);
+    monitor = new Monitor(runtime);
   }
 
   /**
@@ -33,6 +36,11 @@ public final class InletServer implements AutoCloseable {
     return runtime.webUi();
   }
 
+  /** Internal: for {@code inlet serve}. Programs read {@code sys.status}. */
+  public Monitor monitor() {
+    return monitor;
+  }
+
   /** Completes when the server is closed or has itself failed, but not when a table fails. */
   public CompletableFuture<?> ended() {
     return scheduler.ended();
@@ -41,6 +49,7 @@ public final class InletServer implements AutoCloseable {
   /** Stops the tables cleanly, and returns when they have. The next server resumes them. */
   @Override
   public void close() {
+    monitor.close();
     scheduler.close();
     runtime.close();
   }

@@ -9,22 +9,28 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import dev.inlet.app.output.Reports;
+import dev.inlet.app.status.StatusPage;
 import dev.inlet.errors.Causes;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import dev.inlet.session.InletServer;
 import dev.inlet.session.SessionListener;
+import dev.inlet.session.internal.monitor.Monitor;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
+import javax.net.ssl.SSLContext;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.rest.util.RestMapperUtils;
 import org.apache.flink.util.NetUtils;
@@ -49,7 +55,14 @@ public final class Gateway implements AutoCloseable {
       @Nullable Integer port,
       boolean metrics,
       boolean verbose,
-      Configuration flink) {}
+      Configuration flink,
+      @Nullable String token,
+      @Nullable SSLContext tls) {
+    @Override
+    public String toString() {
+      return "a server's settings";
+    }
+  }
 
   private final Settings settings;
   private final ExecutorService threads =
@@ -63,6 +76,8 @@ public final class Gateway implements AutoCloseable {
   private final HttpServer http;
   private final Clients clients;
   private final Routes routes;
+  private final Monitor monitor;
+  private final StatusPage page;
 
   public Gateway(InletServer server, Settings settings, SessionListener serverLog) {
     this.settings = settings;
@@ -71,6 +86,8 @@ public final class Gateway implements AutoCloseable {
     http = listen(settings);
     clients = new Clients(server, settings.flink(), serverLog, threads);
     routes = new Routes(clients);
+    monitor = server.monitor();
+    page = new StatusPage(monitor);
     http.createContext("/", this::handle);
     http.setExecutor(threads);
     http.start();
@@ -80,7 +97,13 @@ public final class Gateway implements AutoCloseable {
     IOException failure = null;
     for (int port : settings.port() == null ? List.of(DEFAULT_PORT, 0) : List.of(settings.port())) {
       try {
-        return HttpServer.create(new InetSocketAddress(settings.host(), port), BACKLOG);
+        InetSocketAddress address = new InetSocketAddress(settings.host(), port);
+        if (settings.tls() == null) {
+          return HttpServer.create(address, BACKLOG);
+        }
+        HttpsServer https = HttpsServer.create(address, BACKLOG);
+        https.setHttpsConfigurator(new HttpsConfigurator(settings.tls()));
+        return https;
       } catch (IOException e) {
         failure = e;
       }
@@ -106,21 +129,33 @@ public final class Gateway implements AutoCloseable {
     try (exchange) {
       try {
         refuseWebPages(exchange);
-        if (settings.metrics() && exchange.getRequestURI().getPath().equals("/metrics")) {
+        JsonNode body = body(exchange);
+        if (settings.token() != null) {
+          new TokenCheck(settings.token()).check(exchange, body);
+        }
+        Optional<StatusPage.Resource> resource =
+            exchange.getRequestMethod().equals("GET")
+                ? page.find(exchange.getRequestURI())
+                : Optional.empty();
+        if (resource.isPresent()) {
+          StatusPage.HEADERS.forEach(exchange.getResponseHeaders()::set);
+          send(exchange, 200, resource.get().type(), resource.get().text().getBytes(UTF_8));
+        } else if (exchange.getRequestURI().getPath().equals("/metrics")) {
           send(
               exchange,
               200,
               "text/plain; version=0.0.4; charset=utf-8",
-              PrometheusMetrics.scrape().getBytes(UTF_8));
+              (monitor.metrics() + (settings.metrics() ? PrometheusMetrics.scrape() : ""))
+                  .getBytes(UTF_8));
         } else {
           sendJson(
               exchange,
               200,
-              routes.answer(exchange.getRequestMethod(), exchange.getRequestURI(), body(exchange)));
+              routes.answer(exchange.getRequestMethod(), exchange.getRequestURI(), body));
         }
       } catch (Refusal e) {
         sendJson(exchange, e.status, Map.of("errors", List.of(String.valueOf(e.getMessage()))));
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | LinkageError | StackOverflowError e) {
         LOG.info("A request failed", e);
         sendJson(exchange, 500, Map.of("errors", List.of(Reports.error(e, settings.verbose()))));
       }

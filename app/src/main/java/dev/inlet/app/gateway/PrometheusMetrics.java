@@ -2,7 +2,7 @@ package dev.inlet.app.gateway;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.inlet.sources.option.Secrets;
+import dev.inlet.session.internal.monitor.DatasetMetrics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
@@ -71,19 +71,14 @@ public final class PrometheusMetrics implements MetricReporterFactory, MetricRep
                 .map(
                     label ->
                         sanitize(label.getKey().replaceAll("^<|>$", ""))
-                            + "=\""
-                            + quoted(label.getValue())
-                            + "\"")
+                            + "="
+                            + DatasetMetrics.quoted(label.getValue()))
                 .collect(joining(",", "{", "}"));
     return new Series("flink_" + scope + "_" + sanitize(name), labels);
   }
 
   private static String sanitize(String text) {
     return text.replaceAll("\\W", "_");
-  }
-
-  private static String quoted(String value) {
-    return Secrets.scrub(value).replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n");
   }
 
   @Override

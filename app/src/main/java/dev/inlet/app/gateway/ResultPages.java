@@ -1,8 +1,8 @@
 package dev.inlet.app.gateway;
 
-import dev.inlet.app.output.Cells;
-import dev.inlet.app.output.TerminalText;
 import dev.inlet.session.StatementResult;
+import dev.inlet.session.internal.text.Cells;
+import dev.inlet.session.internal.text.TerminalText;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.TimeZone;

@@ -119,6 +119,8 @@ record Routes(Clients clients) {
   private static Map<String, String> strings(JsonNode object) {
     Map<String, String> strings = new HashMap<>();
     object.properties().forEach(field -> strings.put(field.getKey(), field.getValue().asText()));
+    // They say how the client reaches this server.
+    strings.keySet().removeIf(key -> key.startsWith("security.ssl."));
     return strings;
   }
 

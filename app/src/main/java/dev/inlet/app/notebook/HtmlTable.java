@@ -3,8 +3,8 @@ package dev.inlet.app.notebook;
 import static java.util.stream.Collectors.joining;
 
 import dev.inlet.app.output.Frame;
-import dev.inlet.app.output.TerminalText;
 import dev.inlet.app.output.TextGrid;
+import dev.inlet.session.internal.text.TerminalText;
 import org.dflib.jjava.jupyter.kernel.display.DisplayData;
 
 /** A frame as a notebook shows it. */

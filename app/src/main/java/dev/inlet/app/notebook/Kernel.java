@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.inlet.app.output.Reports;
-import dev.inlet.app.output.TerminalText;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import dev.inlet.session.Completion;
 import dev.inlet.session.InletSession;
 import dev.inlet.session.Statement;
 import dev.inlet.session.internal.completion.SqlText;
+import dev.inlet.session.internal.text.TerminalText;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.Selector;

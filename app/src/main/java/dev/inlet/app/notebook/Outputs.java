@@ -1,6 +1,6 @@
 package dev.inlet.app.notebook;
 
-import dev.inlet.app.output.TerminalText;
+import dev.inlet.session.internal.text.TerminalText;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.inlet.app.output.Frame.Cell;
 import dev.inlet.session.StatementResult;
+import dev.inlet.session.internal.text.Cells;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayDeque;

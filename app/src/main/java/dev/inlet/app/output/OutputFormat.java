@@ -2,6 +2,10 @@ package dev.inlet.app.output;
 
 import dev.inlet.session.InletSession;
 import dev.inlet.session.StatementResult;
+import dev.inlet.session.internal.text.Cells;
+import dev.inlet.session.internal.text.CsvPrinter;
+import dev.inlet.session.internal.text.JsonPrinter;
+import dev.inlet.session.internal.text.RowPrinter;
 import dev.inlet.session.internal.workspace.ClientOptions;
 import java.io.IOException;
 import java.io.Writer;

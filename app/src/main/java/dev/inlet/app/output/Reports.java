@@ -4,6 +4,7 @@ import dev.inlet.errors.Causes;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import dev.inlet.session.Progress;
+import dev.inlet.session.internal.text.TerminalText;
 import dev.inlet.sources.option.Secrets;
 import java.time.Duration;
 import java.util.Locale;

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.inlet.app.output.Frame.Cell;
 import dev.inlet.session.internal.report.DisplayWidth;
+import dev.inlet.session.internal.text.TerminalText;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -2,11 +2,11 @@ package dev.inlet.app.shell;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.inlet.app.output.TerminalText;
 import dev.inlet.session.Completion;
 import dev.inlet.session.InletSession;
 import dev.inlet.session.Statement;
 import dev.inlet.session.internal.completion.SqlText;
+import dev.inlet.session.internal.text.TerminalText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -25,6 +25,7 @@ public final class RunLog {
   private final Location lock;
   private final Location positions;
   private final Location job;
+  private final Location forgotten;
 
   public RunLog(Location folder) {
     job = folder.resolve("job.json");
@@ -32,6 +33,7 @@ public final class RunLog {
     current = folder.resolve("run.json");
     ended = folder.resolve("history.json");
     lock = folder.resolve("run.lock");
+    forgotten = folder.resolve("forgotten.json");
     positions = folder.resolve("positions.json");
   }
 
@@ -117,7 +119,19 @@ public final class RunLog {
   }
 
   private void store(List<RunRecord> runs) {
-    JsonDocuments.write(ended, new Ended(runs.stream().limit(KEPT).toList()));
+    // The last success stays, however many failures follow it.
+    Optional<RunRecord> success = runs.stream().filter(RunRecord::endedCleanly).findFirst();
+    List<RunRecord> kept =
+        Stream.concat(runs.stream().limit(KEPT), success.stream()).distinct().toList();
+    JsonDocuments.write(ended, new Ended(kept));
+    if (kept.size() < runs.size()) {
+      JsonDocuments.write(
+          forgotten,
+          runs.stream()
+              .filter(run -> !kept.contains(run))
+              .map(RunRecord::counts)
+              .reduce(forgottenCounts(), RunCounts::plus));
+    }
     deleteCurrentRun();
   }
 
@@ -135,5 +149,16 @@ public final class RunLog {
 
   public void savePositions(Map<String, String> byPartition) {
     JsonDocuments.write(positions, new Positions(byPartition));
+  }
+
+  /** Returns the counts of {@link #all} runs, and of those that the history no longer lists. */
+  public RunCounts totals(List<RunRecord> all) {
+    return all.stream().map(RunRecord::counts).reduce(forgottenCounts(), RunCounts::plus);
+  }
+
+  private RunCounts forgottenCounts() {
+    return JsonDocuments.isDamaged(forgotten)
+        ? RunCounts.NONE
+        : JsonDocuments.read(forgotten, RunCounts.class).orElse(RunCounts.NONE);
   }
 }

@@ -23,7 +23,8 @@ public record RunRecord(
     INCREMENTAL,
     FULL,
     CONTINUOUS,
-    FULL_CONTINUOUS
+    FULL_CONTINUOUS,
+    REPLAY
   }
 
   /** Who asked for it. */
@@ -79,5 +80,9 @@ public record RunRecord(
         Outcome.INTERRUPTED,
         counts,
         "Its process ended before the refresh did.");
+  }
+
+  public boolean endedCleanly() {
+    return outcome == Outcome.SUCCEEDED || outcome == Outcome.STOPPED;
   }
 }

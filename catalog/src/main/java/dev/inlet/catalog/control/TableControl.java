@@ -3,6 +3,8 @@ package dev.inlet.catalog.control;
 import dev.inlet.catalog.lease.Lease;
 import dev.inlet.catalog.storage.JsonDocuments;
 import dev.inlet.catalog.storage.Location;
+import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -59,5 +61,22 @@ public final class TableControl {
   /** The caller holds the table's lease. */
   public void remove() {
     JsonDocuments.deleteTree(folder);
+  }
+
+  /**
+   * Gives its files to another name. The caller holds both leases, and may repeat this after a
+   * crash.
+   */
+  public void moveTo(TableControl other) {
+    for (Location file : folder.files()) {
+      if (file.name().endsWith(".json")) {
+        try (InputStream in = file.open()) {
+          other.folder.resolve(file.name()).write(in.readAllBytes());
+        } catch (IOException e) {
+          throw file.failure("move", e);
+        }
+      }
+    }
+    remove();
   }
 }

@@ -3,8 +3,14 @@ package dev.inlet.catalog.paimon;
 import dev.inlet.catalog.storage.DiskLocation;
 import dev.inlet.catalog.storage.DiskSync;
 import dev.inlet.catalog.storage.Location;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.Serializable;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.LongStream;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.utils.SnapshotManager;
@@ -18,6 +24,9 @@ import org.apache.paimon.utils.SnapshotManager;
 public record Commits(SnapshotManager snapshots, String userPrefix) implements Serializable {
   /** The identifier of the commit with which a job whose input has ended finishes. */
   public static final long END_OF_INPUT = Long.MAX_VALUE;
+
+  /** Begins the commit user of a DELETE or an UPDATE. */
+  public static final String CHANGE_USER_PREFIX = "change-";
 
   /** Returns the id of the last checkpoint whose rows are in the table, or 0. */
   public long lastCheckpoint() {
@@ -52,6 +61,39 @@ public record Commits(SnapshotManager snapshots, String userPrefix) implements S
         throw folder.failure("sync", e);
       }
     }
+  }
+
+  /** Returns when a refresh last committed. */
+  public Optional<Instant> lastCommittedAt() {
+    return Optional.ofNullable(
+            snapshots.traversalSnapshotsFromLatestSafely(
+                snapshot -> snapshot.commitUser().startsWith(userPrefix)))
+        .map(own -> Instant.ofEpochMilli(own.timeMillis()));
+  }
+
+  /**
+   * Returns the record counts of up to {@code limit} snapshots, evenly picked from those that are
+   * left, by their times.
+   */
+  public SortedMap<Instant, Long> recordsOverTime(int limit) {
+    SortedMap<Instant, Long> counts = new TreeMap<>();
+    Long first = snapshots.earliestSnapshotId();
+    Long last = snapshots.latestSnapshotId();
+    if (first != null && last != null) {
+      for (long id :
+          LongStream.range(0, limit)
+              .map(i -> first + (last - first) * i / (limit - 1))
+              .distinct()
+              .toArray()) {
+        try {
+          Snapshot snapshot = snapshots.tryGetSnapshot(id);
+          counts.put(Instant.ofEpochMilli(snapshot.timeMillis()), snapshot.totalRecordCount());
+        } catch (FileNotFoundException expired) {
+          // The others will do.
+        }
+      }
+    }
+    return counts;
   }
 
   /** Returns how many records the table's files hold. */

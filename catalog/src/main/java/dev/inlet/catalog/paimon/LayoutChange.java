@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.flink.table.types.logical.ArrayType;
 import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.apache.flink.table.types.logical.MapType;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.table.types.logical.RowType.RowField;
@@ -183,7 +184,12 @@ public final class LayoutChange {
             + " would change from "
             + current.copy(true)
             + " to "
-            + wanted.copy(true));
+            + wanted.copy(true)
+            + (path.size() == 1
+                    && current.is(LogicalTypeFamily.NUMERIC)
+                    && wanted.is(LogicalTypeFamily.CHARACTER_STRING)
+                ? ", which first needs ALTER TABLE ... ALTER COLUMN " + path.get(0) + " TYPE STRING"
+                : ""));
   }
 
   private static boolean beginsWith(RowType row, RowType prefix) {

@@ -8,14 +8,17 @@ import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.apache.paimon.CoreOptions;
 import org.apache.paimon.catalog.Catalog;
 import org.apache.paimon.flink.FlinkCatalog;
 import org.apache.paimon.flink.FlinkCatalogFactory;
 import org.apache.paimon.options.Options;
 import org.apache.paimon.schema.SchemaChange;
 import org.apache.paimon.table.FileStoreTable;
+import org.apache.paimon.table.FileStoreTableFactory;
 
 /**
  * A Paimon file system catalog: either the warehouse's live tables, or the staged tables that a
@@ -37,6 +40,13 @@ public final class PaimonCatalog {
             TableName.CATALOG,
             DiskFileIO.contextFor(root, options),
             PaimonCatalog.class.getClassLoader());
+  }
+
+  /** Opens the table in a folder, without a catalog. */
+  public static FileStoreTable open(String path) {
+    return FileStoreTableFactory.create(
+        DiskFileIO.contextFor(
+            Location.of(path), Options.fromMap(Map.of(CoreOptions.PATH.key(), path))));
   }
 
   public FlinkCatalog catalog() {

@@ -2,6 +2,7 @@ package dev.inlet.catalog.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.inlet.catalog.paimon.AlteredColumns;
 import dev.inlet.catalog.paimon.Commits;
 import dev.inlet.catalog.paimon.FencingFileIO;
 import dev.inlet.catalog.paimon.LayoutChange;
@@ -17,12 +18,15 @@ import dev.inlet.catalog.storage.ObjectStoreLocation;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.apache.flink.table.types.logical.RowType;
+import org.apache.paimon.schema.SchemaChange;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.source.ReadBuilder;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +38,11 @@ public final class StreamingTable {
 
   /** Gives an ordinary table an id while CREATE OR REPLACE TABLE swaps it. */
   public static final String REPLACEMENT_OPTION = "inlet.replacement-id";
+
+  /**
+   * The Paimon option with the name that a renamed table first had, by which its followers know it.
+   */
+  public static final String FIRST_NAME_OPTION = "inlet.first-name";
 
   record Literals(Map<String, String> values) {}
 
@@ -135,10 +144,46 @@ public final class StreamingTable {
     return TableLayout.of(paimonTable());
   }
 
-  public void apply(LayoutChange change) {
-    if (!change.isEmpty()) {
-      catalog.alter(name, change.steps());
+  public AlteredColumns altered() {
+    return AlteredColumns.of(paimonTable());
+  }
+
+  /** Returns its layout as a definition that gives these columns sees it. */
+  public TableLayout layoutFor(RowType wanted) {
+    return altered()
+        .asDefined(
+            layout(),
+            wanted,
+            definition().text().flows().stream().anyMatch(flow -> flow.kind().isCdc()));
+  }
+
+  /** Changes the stored schema to hold a layout that has grown from {@link #layoutFor}. */
+  public void apply(TableLayout defined) {
+    alter(new LayoutChange(layout(), altered().asStored(defined, layout())).steps());
+  }
+
+  public void alter(List<SchemaChange> steps) {
+    if (!steps.isEmpty()) {
+      catalog.alter(name, steps);
     }
+  }
+
+  /** Returns the table, or its quarantine, for a DELETE, an UPDATE or upkeep. */
+  public FileStoreTable forChange(boolean ofQuarantine) {
+    FileStoreTable table = acquireFence(ofQuarantine ? quarantine().orElseThrow() : paimonTable());
+    return table
+        .copy(TableDefaults.forWriting(table.options()))
+        .copy(
+            Map.of(
+                "commit.user-prefix",
+                Commits.CHANGE_USER_PREFIX,
+                "dynamic-partition-overwrite",
+                "false"));
+  }
+
+  /** Returns the folder of a replay that has not ended. */
+  public Location replayFolder() {
+    return folder.resolve("replay");
   }
 
   /** Returns the secrets that were typed as literals, by their keys. */
@@ -224,8 +269,8 @@ public final class StreamingTable {
 
   /** Returns an empty folder for a running job's status files. */
   public Location newRunFolder() {
-    JsonDocuments.deleteTree(folder.resolve("run"));
-    return folder.resolve("run").resolve(UUID.randomUUID().toString());
+    JsonDocuments.deleteTree(runsFolder());
+    return runsFolder().resolve(UUID.randomUUID().toString());
   }
 
   public Commits commits() {
@@ -258,7 +303,14 @@ public final class StreamingTable {
       catalog.create(
           name.quarantine(), () -> Quarantine.LAYOUT.toPaimon(Map.of(Quarantine.OWNER_OPTION, id)));
     }
-    return forWriting(quarantine().orElseThrow(() -> Quarantine.nameTaken(name)));
+    LayoutChange newer =
+        new LayoutChange(
+            TableLayout.of(quarantine().orElseThrow(() -> Quarantine.nameTaken(name))),
+            Quarantine.LAYOUT);
+    if (!newer.isEmpty()) {
+      catalog.alter(name.quarantine(), newer.steps());
+    }
+    return forWriting(quarantine().orElseThrow());
   }
 
   /**
@@ -311,9 +363,13 @@ public final class StreamingTable {
                     .orElseGet(inQuarantine));
   }
 
-  /** Reads a BIGINT column whole, and returns the range of its values. */
-  public LongSummaryStatistics valuesOf(String column) {
+  /** Reads the BIGINT column at a defined position whole, and returns the range of its values. */
+  public LongSummaryStatistics valuesOf(int position) {
     LongSummaryStatistics values = new LongSummaryStatistics();
+    String column = altered().storedName(layout().columns(), position).orElse(null);
+    if (column == null) {
+      return values;
+    }
     ReadBuilder read =
         paimonTable().newReadBuilder().withReadType(paimonTable().rowType().project(column));
     try {
@@ -365,5 +421,15 @@ public final class StreamingTable {
 
   private String commitUserPrefix() {
     return "inlet-" + id;
+  }
+
+  /** Returns the folder that has the status files of the job that runs, or ran last. */
+  public Location runsFolder() {
+    return folder.resolve("run");
+  }
+
+  /** Reads some rows of the quarantine, from its latest files. */
+  public List<Quarantine.Sample> quarantineSample(int limit) {
+    return quarantine().map(table -> Quarantine.sample(table, limit)).orElse(List.of());
   }
 }

@@ -48,12 +48,12 @@ public record TableReplacement(TableName name, String oldId, String newId) {
     JsonDocuments.deleteTree(filesOf.apply(oldId));
   }
 
-  private static boolean hasTable(PaimonCatalog catalog, TableName name, String id) {
+  static boolean hasTable(PaimonCatalog catalog, TableName name, String id) {
     return catalog.find(name).filter(table -> StreamingTable.belongsTo(table, id)).isPresent();
   }
 
   /** In an object store, a folder that is not to be kept is deleted in place. */
-  private static void move(
+  static void move(
       Location from, Location to, boolean keep, Location journal, Runnable checkLease) {
     try {
       if (from instanceof DiskLocation source && to instanceof DiskLocation target) {

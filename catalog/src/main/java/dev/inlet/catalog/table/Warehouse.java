@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.inlet.catalog.control.ControlStore;
 import dev.inlet.catalog.lease.Lease;
+import dev.inlet.catalog.paimon.AlteredColumns;
 import dev.inlet.catalog.paimon.Commits;
 import dev.inlet.catalog.paimon.PaimonCatalog;
 import dev.inlet.catalog.paimon.Quarantine;
@@ -18,14 +19,19 @@ import dev.inlet.catalog.view.ViewStore;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.apache.flink.table.catalog.exceptions.DatabaseNotExistException;
+import org.apache.flink.util.function.FunctionUtils;
 import org.apache.paimon.flink.FlinkCatalog;
+import org.apache.paimon.schema.SchemaChange;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -214,6 +220,8 @@ public final class Warehouse implements AutoCloseable {
     lastLeases.put(name, lease);
     try {
       JsonDocuments.read(replacementFile(name), TableReplacement.class).ifPresent(this::finish);
+      JsonDocuments.read(renameFile(name), TableRename.class)
+          .ifPresent(rename -> finish(rename, lease::check));
       return lease;
     } catch (RuntimeException e) {
       lease.close();
@@ -243,7 +251,7 @@ public final class Warehouse implements AutoCloseable {
       TableLayout layout,
       TableDefinition definition,
       Map<String, String> literalSecrets) {
-    return create(live, name, layout, definition, literalSecrets);
+    return create(live, name, layout, Map.of(), definition, literalSecrets);
   }
 
   /**
@@ -253,9 +261,10 @@ public final class Warehouse implements AutoCloseable {
   public StreamingTable createSuccessor(
       TableName name,
       TableLayout layout,
+      AlteredColumns altered,
       TableDefinition definition,
       Map<String, String> literalSecrets) {
-    return create(staging(), name, layout, definition, literalSecrets);
+    return create(staging(), name, layout, altered.options(), definition, literalSecrets);
   }
 
   /** The Paimon table comes last, so that a table never exists without its definition. */
@@ -263,6 +272,7 @@ public final class Warehouse implements AutoCloseable {
       PaimonCatalog catalog,
       TableName name,
       TableLayout layout,
+      Map<String, String> options,
       TableDefinition definition,
       Map<String, String> literalSecrets) {
     layout.checkNew();
@@ -272,8 +282,9 @@ public final class Warehouse implements AutoCloseable {
     try {
       table.save(definition, literalSecrets);
       table.recordLocation();
-      catalog.create(
-          name, () -> layout.toPaimon(Map.of(StreamingTable.ID_OPTION, definition.id())));
+      Map<String, String> own = new HashMap<>(options);
+      own.put(StreamingTable.ID_OPTION, definition.id());
+      catalog.create(name, () -> layout.toPaimon(own));
       return table;
     } catch (InletException e) {
       JsonDocuments.deleteTree(filesOf(definition.id()));
@@ -304,14 +315,53 @@ public final class Warehouse implements AutoCloseable {
     JsonDocuments.deleteTree(replacementFile(replacement.name()));
   }
 
-  /** Finishes interrupted replacements. Otherwise readers would find those tables missing. */
+  /** Renames a streaming table. The caller holds both names' leases. */
+  public void rename(StreamingTable table, TableName to) {
+    TableRename rename = new TableRename(table.name(), to, table.id());
+    if (!live.find(table.name())
+        .orElseThrow()
+        .options()
+        .containsKey(StreamingTable.FIRST_NAME_OPTION)) {
+      table.alter(
+          List.of(
+              SchemaChange.setOption(StreamingTable.FIRST_NAME_OPTION, table.name().toString())));
+    }
+    controls().of(to).remove();
+    JsonDocuments.write(renameFile(to), rename);
+    JsonDocuments.write(renameFile(table.name()), rename);
+    finish(rename, table::checkLease);
+  }
+
+  private void finish(TableRename rename, Runnable checkLease) {
+    // With only the first of its two journals, it has not begun.
+    if (JsonDocuments.read(renameFile(rename.from()), TableRename.class)
+        .equals(Optional.of(rename))) {
+      rename.execute(live, controls(), filesOf(rename.id()), checkLease);
+      JsonDocuments.deleteTree(renameFile(rename.from()));
+    }
+    JsonDocuments.deleteTree(renameFile(rename.to()));
+  }
+
+  private Location renameFile(TableName name) {
+    return internalFolder().resolve("renaming").resolve(replacementFile(name).name());
+  }
+
+  /**
+   * Finishes interrupted replacements and renames. Otherwise readers would find those tables
+   * missing.
+   */
   public void finishReplacements() {
-    for (Location file : internalFolder().resolve("replacing").files()) {
+    finishAll("replacing", TableReplacement.class, TableReplacement::name);
+    finishAll("renaming", TableRename.class, TableRename::from);
+  }
+
+  private <T> void finishAll(String folder, Class<T> kind, Function<T, TableName> table) {
+    for (Location file : internalFolder().resolve(folder).files()) {
       try {
         Optional.of(file)
             .filter(each -> each.name().endsWith(".json"))
-            .flatMap(each -> JsonDocuments.read(each, TableReplacement.class))
-            .ifPresent(replacement -> lease(replacement.name()).close());
+            .flatMap(each -> JsonDocuments.read(each, kind))
+            .ifPresent(journal -> lease(table.apply(journal)).close());
       } catch (InletException e) {
         if (e.code() != ErrorCode.TABLE_BUSY) {
           // This process may have read-only access. Whoever next changes the table gets the error.
@@ -341,5 +391,27 @@ public final class Warehouse implements AutoCloseable {
 
   public ControlStore controls() {
     return new ControlStore(internalFolder());
+  }
+
+  /** Returns the streaming table that has this name, or whose quarantine has. */
+  public Optional<StreamingTable> ownerOf(TableName name) {
+    return streamingTable(name)
+        .or(
+            () ->
+                Optional.of(
+                        new TableName(name.database(), name.table().replaceFirst("_[^_]*$", "")))
+                    .filter(owner -> owner.quarantine().equals(name))
+                    .flatMap(this::streamingTable)
+                    .filter(owner -> owner.quarantineCommits().isPresent()));
+  }
+
+  /** Whether a path lies in a database's folder, or among Inlet's own files. */
+  public boolean holds(Path path) {
+    if (!(root instanceof DiskLocation disk)) {
+      return false;
+    }
+    Path real = FunctionUtils.uncheckedSupplier(path.toFile()::getCanonicalFile).get().toPath();
+    return real.startsWith(disk.path())
+        && disk.path().relativize(real).getName(0).toString().matches("\\.inlet|.*\\.db");
   }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.inlet.catalog.lease.Lease;
+import dev.inlet.catalog.paimon.AlteredColumns;
 import dev.inlet.catalog.paimon.TableLayout;
 import dev.inlet.catalog.paimon.TableName;
 import dev.inlet.catalog.storage.DiskLocation;
@@ -37,7 +38,12 @@ class TableReplacementTest {
       StreamingTable old =
           warehouse.create(NAME, LAYOUT, DefinitionFileTest.definition("old"), Map.of());
       StreamingTable successor =
-          warehouse.createSuccessor(NAME, LAYOUT, DefinitionFileTest.definition("new"), Map.of());
+          warehouse.createSuccessor(
+              NAME,
+              LAYOUT,
+              new AlteredColumns(List.of()),
+              DefinitionFileTest.definition("new"),
+              Map.of());
       old.quarantineForWriting();
       successor.quarantineForWriting();
       return new Tables(warehouse, old, successor);

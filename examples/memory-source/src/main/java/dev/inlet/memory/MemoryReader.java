@@ -1,11 +1,17 @@
 package dev.inlet.memory;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.inlet.sources.payload.value.PayloadDecoder;
+import dev.inlet.sources.reader.QuarantinedMessage;
+import dev.inlet.sources.reader.ReplayFiles;
 import dev.inlet.sources.spi.MessageReader;
 import dev.inlet.sources.spi.PartitionOutput;
 import dev.inlet.sources.spi.ReaderContext;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import org.apache.flink.table.data.RowData;
 
 /** Reads the topic, if its subtask was given the split. */
 final class MemoryReader implements MessageReader<MemoryHandle.Offset, List<MemoryHandle.Offset>> {
@@ -34,9 +40,7 @@ final class MemoryReader implements MessageReader<MemoryHandle.Offset, List<Memo
   @Override
   public boolean poll() {
     for (int i = 0; i < MESSAGES_PER_POLL && hasUnread(); i++) {
-      output.emit(
-          topic.get(next++),
-          (entry, rows) -> decoder.decode(entry.payload(), 0, entry.payload().length, rows));
+      output.emit(topic.get(next++), this::decode);
     }
     return hasUnread();
   }
@@ -69,4 +73,20 @@ final class MemoryReader implements MessageReader<MemoryHandle.Offset, List<Memo
 
   @Override
   public void close() {}
+
+  @Override
+  public boolean replay(ReplayFiles.Item stored, PartitionOutput replayed) {
+    QuarantinedMessage message = stored.message();
+    replayed.emit(
+        new MemoryTopic.Entry(
+            Integer.parseInt(requireNonNull(message.position())),
+            message.payload(),
+            requireNonNull(message.publishTime())),
+        this::decode);
+    return true;
+  }
+
+  private void decode(MemoryTopic.Entry entry, List<RowData> rows) throws IOException {
+    decoder.decode(entry.payload(), 0, entry.payload().length, rows);
+  }
 }

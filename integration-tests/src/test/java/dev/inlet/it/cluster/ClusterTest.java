@@ -6,6 +6,7 @@ import dev.inlet.errors.ErrorCode;
 import dev.inlet.it.support.InletProcess;
 import dev.inlet.it.support.Mns;
 import dev.inlet.it.support.MnsQueue;
+import dev.inlet.it.support.Programs;
 import dev.inlet.it.support.Sandbox;
 import dev.inlet.it.support.ShopPipeline;
 import dev.inlet.it.support.StockFlink;
@@ -161,6 +162,44 @@ class ClusterTest extends ClusterCase {
           () ->
               assertThat(inlet.run("SHOW STREAMING TABLES").get(0))
                   .contains(",failed,", "[EXPECTATION_FAILED]"));
+    }
+  }
+
+  @Test
+  void aServerWatchesALeftJob() throws Exception {
+    try (TestSession inlet = new TestSession(warehouse, flags);
+        InletProcess server = launch(warehouse, List.of(), "serve", "--port=0")) {
+      String metrics = server.awaitNotice("page is at (\\S+)\\.") + "metrics";
+      inlet.run(
+          "CREATE STREAMING TABLE t (CONSTRAINT small EXPECT (n < 5), CONSTRAINT tiny EXPECT (n <"
+              + " 10) ON VIOLATION FAIL UPDATE) AS "
+              + numbers()
+              + "; REFRESH STREAMING TABLE t CONTINUOUS");
+      pulsar.publishNumbers(topic, 0, 10);
+      eventually(
+          () ->
+              assertThat(Programs.get(metrics))
+                  .contains("constraint=\"small\"} 5", "state=\"running\"} 1"));
+      pulsar.publishNumbers(topic, 10, 11);
+      eventually(() -> assertThat(Programs.get(metrics)).contains("state=\"failed\"} 1"));
+    }
+  }
+
+  @Test
+  void replaysAndErases() throws Exception {
+    pulsar.publishNumbers(topic, 0, 10);
+    try (TestSession inlet = new TestSession(warehouse, flags)) {
+      String table =
+          "CREATE OR REFRESH STREAMING TABLE t AS SELECT n, %s AS q FROM ("
+              + numbers("on_error => 'quarantine'")
+              + ");";
+      assertThat(inlet.run(table.formatted("10 / n") + "SELECT count(*) FROM t"))
+          .containsExactly("9");
+      inlet.run(
+          table.formatted("10 / (n + 1)")
+              + "REPLAY QUARANTINE t; DELETE FROM t WHERE n > 7; VACUUM t; REFRESH STREAMING TABLE"
+              + " t");
+      inlet.assertEachOnce("t", 8);
     }
   }
 

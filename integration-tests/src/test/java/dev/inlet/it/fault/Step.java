@@ -23,6 +23,9 @@ enum Step {
       at("org.apache.flink.runtime.minicluster.MiniClusterJobClient.stopWithSavepoint")),
   BEFORE_THE_CONFIRMATION(at("dev.inlet.catalog.table.StreamingTable.confirmCheckpoint")),
   BEFORE_OLD_STATE_GOES(at("dev.inlet.refresh.run.ResumePoint.discardOlder")),
+  BEFORE_REPLAYED_ROWS_GO(at("dev.inlet.refresh.define.Replays.remove")),
+  BEFORE_THE_JOURNAL_GOES(
+      at("dev.inlet.refresh.define.ReplayJournal.delete").when(within("Replays"))),
   BEFORE_THE_REPLACEMENT(at("dev.inlet.catalog.table.Warehouse.begin")),
   BEFORE_A_RENAME(at("dev.inlet.catalog.table.TableReplacement.move")),
   BEFORE_OLD_FILES_GO(

@@ -115,6 +115,13 @@ class ReleasedWarehouseTest {
       assertThat(shop.run("SELECT * FROM shop.totals")).containsExactlyInAnyOrder("0,6", "1,9");
       assertThat(shop.run("SELECT CAST(payload AS STRING) FROM shop.events_quarantine"))
           .containsExactlyInAnyOrder("bad", "worse");
+      shop.run(
+          "UPDATE shop.events_quarantine SET payload = CAST('{\"n\": 6}' AS BYTES) WHERE"
+              + " published_at IS NULL; REPLAY QUARANTINE shop.events");
+      assertThat(
+              shop.run(
+                  "SELECT sum(n), (SELECT count(*) FROM shop.events_quarantine) FROM shop.events"))
+          .containsExactly("21,1");
     }
   }
 }

@@ -90,6 +90,12 @@ public final class StockFlink implements AutoCloseable {
   /** Runs a script in Flink's SQL client, and returns what that printed. */
   public static String sqlClient(String script, List<Path> more, String... arguments)
       throws Exception {
+    return sqlClient(script, more, Map.of(), arguments);
+  }
+
+  public static String sqlClient(
+      String script, List<Path> more, Map<String, String> environment, String... arguments)
+      throws Exception {
     Path folder = Sandbox.scratch("client");
     Files.writeString(
         folder.resolve("config.yaml"),
@@ -110,6 +116,7 @@ public final class StockFlink implements AutoCloseable {
                 folder + "/history",
                 "-f",
                 Files.writeString(folder.resolve("script.sql"), script).toString()));
+    command.environment().putAll(environment);
     command.environment().put("FLINK_CONF_DIR", folder.toString());
     return Programs.run(command);
   }

@@ -50,7 +50,14 @@ final class TableClausesGrammar {
 
   TableClauses result() {
     return new TableClauses(
-        elements, partitionedBy, comment, properties, schedule, List.copyOf(labels), texts);
+        elements,
+        partitionedBy,
+        comment,
+        properties,
+        schedule,
+        seen.contains("ON"),
+        List.copyOf(labels),
+        texts);
   }
 
   /** Parses the column list or a clause, if one comes next. */
@@ -74,6 +81,8 @@ final class TableClausesGrammar {
       if (!in.accept("AUTO") && !in.accept("NONE")) {
         skipNames();
       }
+    } else if (acceptOnce("ON", "LATE")) {
+      in.expect("Write ON LATE ROW QUARANTINE.", in.at("ROWS") ? "ROWS" : "ROW", "QUARANTINE");
     } else if (acceptOnce("LOCATION")) {
       labels.add("LOCATION");
       SqlNode unused = in.string();

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 /** The statements that schedule, stop and inspect streaming tables. */
 final class TableControlGrammar {
   private static final String ALTER_USAGE =
-      "ALTER STREAMING TABLE takes ADD SCHEDULE, ALTER SCHEDULE or DROP SCHEDULE. Change anything"
-          + " else with CREATE OR REFRESH.";
+      "ALTER STREAMING TABLE takes ADD, ALTER or DROP SCHEDULE, RENAME TO, and RENAME, DROP or"
+          + " ALTER COLUMN. Change anything else with CREATE OR REFRESH.";
 
   private final ParserSupport in;
 
@@ -46,7 +46,7 @@ final class TableControlGrammar {
       SqlIdentifier name = in.tableName();
       return new SqlDescribeHistory(in.spanFrom(start), name);
     }
-    return null;
+    return new UpkeepGrammar(in).statement();
   }
 
   /** A table or a database may itself be named history. */

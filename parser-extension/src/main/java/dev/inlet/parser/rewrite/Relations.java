@@ -7,7 +7,7 @@ import org.apache.flink.sql.parser.impl.Token;
 
 /** Helpers for the token rules that replace a relation with a derived table. */
 final class Relations {
-  private static final String[] AFTER_A_RELATION =
+  static final String[] AFTER_A_RELATION =
       ("; ) , WHERE GROUP HAVING WINDOW QUALIFY ORDER LIMIT OFFSET FETCH UNION EXCEPT INTERSECT"
               + " MINUS JOIN INNER LEFT RIGHT FULL CROSS NATURAL OUTER ON USING TABLESAMPLE")
           .split(" ", -1);

@@ -31,7 +31,12 @@ public final class StreamTableRule implements TokenRule {
         || (bracketed ? !tokens.is(last + 1, ")") : tokens.is(last + 1, "("))) {
       return stream + 1;
     }
-    int end = bracketed ? last + 1 : last;
+    int named = bracketed ? last + 1 : last;
+    boolean hasOptions =
+        tokens.is(named + 1, "WITH")
+            && tokens.is(named + 2, "(")
+            && tokens.closingBracket(named + 2) != TokenList.NONE;
+    int end = hasOptions ? tokens.closingBracket(named + 2) : named;
     Token name = tokens.get(first);
     if (first == last && CteNames.isDefined(tokens, first)) {
       result.add(Tokens.identifier(RewrittenFunctions.VIEW_STREAM, name));
@@ -41,6 +46,9 @@ public final class StreamTableRule implements TokenRule {
       result.add(Tokens.identifier("read_table", name));
       result.add(Tokens.symbol("(", name));
       result.add(Tokens.stringLiteral(quotedName(tokens, first, last), tokens.get(last)));
+      if (hasOptions) {
+        addOptions(tokens, named + 3, end, result);
+      }
     }
     result.add(Tokens.symbol(")", tokens.get(end)));
     if (Relations.lacksAlias(tokens, stream, end)) {
@@ -49,7 +57,23 @@ public final class StreamTableRule implements TokenRule {
     return end + 1;
   }
 
-  private static String quotedName(TokenList tokens, int first, int last) {
+  /** Turns {@code WITH (a, b = 1)} into the arguments {@code a => TRUE, b => 1}. */
+  private static void addOptions(TokenList tokens, int first, int end, List<Token> result) {
+    for (int i = first; i < end; i++) {
+      Token token = tokens.get(i);
+      if (i == first || tokens.is(i - 1, ",")) {
+        result.add(Tokens.symbol(",", token));
+        result.add(
+            Tokens.identifier(
+                Tokens.isString(token) ? token.image.replace("'", "") : Tokens.name(token), token));
+        result.addAll(Tokens.symbols(tokens.is(i + 1, ",", ")") ? "=> TRUE" : "=>", token));
+      } else if (!tokens.is(i, ",", "=")) {
+        result.add(token);
+      }
+    }
+  }
+
+  static String quotedName(TokenList tokens, int first, int last) {
     List<String> parts = new ArrayList<>();
     for (int i = first; i <= last; i += 2) {
       parts.add(EncodingUtils.escapeIdentifier(Tokens.name(tokens.get(i))));

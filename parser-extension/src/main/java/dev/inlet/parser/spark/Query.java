@@ -30,7 +30,10 @@ public sealed interface Query {
 
   record Values(Span at, List<List<Term>> rows) implements Query {}
 
-  record Table(Term.Name name, boolean streamed) implements Query {}
+  record Table(Term.Name name, boolean streamed, String options) implements Query {}
+
+  /** A table as it was. {@code argument} is version or timestamp. */
+  record Snapshot(Term.Name name, String argument, Term value) implements Query {}
 
   /** A call of a read function, in Flink's spelling. */
   record Read(Span at, String function, String sql) implements Query {}

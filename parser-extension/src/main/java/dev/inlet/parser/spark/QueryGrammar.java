@@ -94,7 +94,7 @@ final class QueryGrammar {
     } else if (in.at("VALUES")) {
       return aliased(values());
     } else if (in.accept("TABLE")) {
-      return new Query.Table(in.dottedName(), false);
+      return new Query.Table(in.dottedName(), false, "");
     }
     Query from = in.accept("FROM") ? from() : null;
     boolean distinct = false;
@@ -281,10 +281,23 @@ final class QueryGrammar {
     } else if (in.is(1, "(") && !streamed) {
       source = new Query.Generate(null, generator(), false, "", List.of());
     } else {
-      source = new Query.Table(in.dottedName(), streamed);
+      Term.Name name = in.dottedName();
+      if (!streamed
+          && (in.at("VERSION TIMESTAMP", "AS", "OF")
+              || in.at("FOR", "VERSION TIMESTAMP", "AS", "OF"))) {
+        in.skip("FOR");
+        String argument = in.keyword();
+        in.expect("AS", "OF");
+        return new Query.Snapshot(name, argument, terms.term());
+      }
+      source = new Query.Table(name, streamed, "");
     }
     if (bracketed) {
       in.expect(")");
+    }
+    if (streamed && source instanceof Query.Table table && in.at("WITH", "(")) {
+      in.take();
+      return new Query.Table(table.name(), true, " WITH " + readArguments());
     }
     return source;
   }

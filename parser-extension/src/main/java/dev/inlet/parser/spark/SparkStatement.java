@@ -25,6 +25,9 @@ public record SparkStatement(List<Part> parts, boolean definesDataset) {
 
   public record TableName(Span at, List<String> name, boolean creates) implements Part {}
 
+  /** A streaming table's name, in a statement whose condition is over its quarantine. */
+  public record Quarantine(Span at, List<String> name) implements Part {}
+
   /** All that follows DROP in DROP VIEW. */
   public record DroppedView(Span at, List<String> name, boolean ifExists) implements Part {}
 

@@ -49,6 +49,18 @@ final class StatementGrammar {
       use();
     } else if (in.accept("DELETE", "FROM") || in.accept("UPDATE")) {
       change();
+    } else if (in.accept("OPTIMIZE VACUUM")) {
+      table(false);
+    } else if (in.accept("REPLAY", "QUARANTINE")) {
+      Term.Name name = in.dottedName();
+      parts.add(new SparkStatement.Quarantine(name.at(), name.parts()));
+      if (in.accept("WHERE")) {
+        value(null);
+      }
+    } else if (in.accept("COPY", "(")) {
+      int start = in.start();
+      Query query = queries.query();
+      parts.add(new SparkStatement.Result(in.from(start), query, declared));
     } else if (in.at("MERGE")) {
       throw in.unsupported(
           "MERGE", "Insert into a table with a primary key, made in the dialect flink.");
@@ -128,7 +140,9 @@ final class StatementGrammar {
       return;
     }
     respell("", "TABLE");
-    in.skip("HISTORY EXTENDED");
+    if (in.isName(1)) {
+      in.skip("HISTORY EXTENDED DETAIL");
+    }
     if (in.isName(0) && !in.at("FUNCTION CATALOG JOB MODEL DATABASE SCHEMA")) {
       table(false);
     }
@@ -350,6 +364,14 @@ final class StatementGrammar {
           && (in.at("RENAME DROP", "COLUMN COLUMNS") || in.at("SET", "TBLPROPERTIES"))) {
         in.take();
         respell("", "COLUMN COLUMNS TBLPROPERTIES");
+      } else if (in.at("ALTER CHANGE", "COLUMN") && (in.is(3, "TYPE") || in.is(4, "DATA"))) {
+        in.take();
+        in.take();
+        in.take();
+        in.skip("SET", "DATA");
+        in.expect("TYPE");
+        int start = in.start();
+        respelled(start, TypeGrammar.stored(new TypeGrammar(in).type()));
       } else if (in.accept("RENAME", "TO") || in.accept("LIKE")) {
         table(false);
       } else if (!dataset && in.accept("ADD MODIFY")) {

@@ -23,6 +23,7 @@ public record TableClauses(
     @Nullable SqlNode comment,
     Map<String, String> properties,
     @Nullable ScheduleClause schedule,
+    boolean keepsLateRows,
     List<String> labels,
     List<TextRange> texts) {
 
@@ -46,6 +47,9 @@ public record TableClauses(
     if (comment != null) {
       writer.keyword("COMMENT");
       comment.unparse(writer, 0, 0);
+    }
+    if (keepsLateRows) {
+      writer.keyword("ON LATE ROW QUARANTINE");
     }
     if (schedule != null) {
       schedule.unparse(writer);

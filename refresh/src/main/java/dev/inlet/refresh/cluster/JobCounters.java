@@ -1,5 +1,6 @@
 package dev.inlet.refresh.cluster;
 
+import dev.inlet.sources.flink.LateRowCatcher;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
@@ -17,8 +18,7 @@ public final class JobCounters implements MetricReporterFactory, MetricReporter 
   /** The name prefix of Inlet's own counters. */
   public static final String PREFIX = "inlet";
 
-  /** Flink's window, rank and join operators each have a counter whose name ends like this. */
-  public static final String LATE = "umLateRecordsDropped";
+  public static final String LATE = LateRowCatcher.COUNTER;
 
   private record Key(String name, String operator, String subtask) {}
 

@@ -30,7 +30,7 @@ final class ShippedJars {
       Pattern.compile(
           "(flink-(?!avro|parquet|sql-connector|connector-(?!base|files|datagen))"
               + "|inlet-(app|session|parser|sql)|scala-|log4j-|slf4j-|kryo|icu4j|janino|commons-(compiler|math3|cli)"
-              + "|frocksdbjni|jline-|picocli|jjava-|jeromq|cron-utils).*");
+              + "|frocksdbjni|jline-|picocli|jjava-|jeromq|cron-utils|org\\.eclipse\\.(elk|emf|xtext)).*");
 
   private static final List<OptionalJars> OPTIONAL =
       Stream.concat(

@@ -55,7 +55,9 @@ record Adoption(LifecycleContext context, StreamingTable table, TableDraft draft
         define(table.id(), draft, checked, checked.sources().pin(before.sources()))
             .succeeding(before);
     reportChanges(before, checked);
-    table.apply(change);
+    if (!change.isEmpty()) {
+      table.apply(change.result());
+    }
     if (!after.equals(before)) {
       table.save(after, literalsIn(after));
       TableSources.release(
@@ -70,7 +72,11 @@ record Adoption(LifecycleContext context, StreamingTable table, TableDraft draft
     }
     return same
         ? checked
-        : draft.plan(table.layout(), table, before.quarantines(), after.operators());
+        : draft.plan(
+            table.layoutFor(draft.layout().columns()),
+            table,
+            before.quarantines(),
+            after.operators());
   }
 
   private LayoutChange layoutChange() {
@@ -87,7 +93,7 @@ record Adoption(LifecycleContext context, StreamingTable table, TableDraft draft
       }
     }
     draft.checkNewColumnsOf(table);
-    TableLayout current = table.layout();
+    TableLayout current = table.layoutFor(draft.layout().columns());
     return new LayoutChange(
         current,
         draft.hasFlows()
@@ -146,6 +152,15 @@ record Adoption(LifecycleContext context, StreamingTable table, TableDraft draft
       context.notice(
           table.name()
               + " keeps its position; the new start point takes effect at a FULL refresh.");
+    }
+    List<String> altered = table.altered().describe(table.layout(), draft.layout().columns());
+    if (!altered.isEmpty() && !before.text().equals(draft.text())) {
+      context.notice(
+          "After ALTER TABLE "
+              + table.name()
+              + ", "
+              + String.join(", and ", altered)
+              + ". FULL in this statement would make the table as it is written.");
     }
     Optional<Flow> gone =
         before.text().flows().stream()

@@ -1,7 +1,10 @@
 package dev.inlet.refresh.define;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.inlet.catalog.control.ClusterJob;
 import dev.inlet.catalog.control.RunLog;
+import dev.inlet.catalog.control.RunRecord;
 import dev.inlet.catalog.lease.Lease;
 import dev.inlet.catalog.paimon.TableName;
 import dev.inlet.errors.InletException;
@@ -61,5 +64,39 @@ record DetachedJobs(LifecycleContext context) {
 
   private RunLog logOf(TableName name) {
     return context.control(name).runs();
+  }
+
+  /** Keeps the history of a job that runs on as its client would. */
+  void watch(TableName name) {
+    RunLog log = logOf(name);
+    if (log.clusterJob().filter(ClusterJob::continuous).isEmpty() || log.isRunning()) {
+      return;
+    }
+    withJob(
+        name,
+        job -> {
+          DetachedJob.Observed seen =
+              job.observe(context.warehouse().streamingTable(name).orElseThrow());
+          // After a STOP meanwhile, the next statement needs the lease.
+          if (log.clusterJob().isEmpty()) {
+            return;
+          }
+          try (Lease lease = context.warehouse().lease(name)) {
+            log.all().stream()
+                .findFirst()
+                .filter(
+                    run ->
+                        run.outcome() == RunRecord.Outcome.RUNNING && log.clusterJob().isPresent())
+                .ifPresent(
+                    run -> {
+                      log.update(
+                          run.withProgress(
+                              requireNonNullElse(seen.counts(), run.counts()), seen.stall()));
+                      if (!seen.positions().isEmpty()) {
+                        log.savePositions(seen.positions());
+                      }
+                    });
+          }
+        });
   }
 }

@@ -57,7 +57,7 @@ public record DroppedUpstreams(Warehouse warehouse, Consumer<String> notices)
     }
   }
 
-  static List<TableName> upstreamsOf(TableDefinition definition) {
+  public static List<TableName> upstreamsOf(TableDefinition definition) {
     return definition.version1() == null
         ? definition.dependencies()
         : definition.sources().values().stream()

@@ -65,6 +65,12 @@ record FlowRuns(LifecycleContext context, StreamingTable table, TableLoader.Run 
     return true;
   }
 
+  /** Runs the job over the table's replay. */
+  void replay() {
+    TableDraft draft = storedDraft(Refresh.Mode.REPLAY);
+    stream(draft, adopt(draft), Refresh.Mode.REPLAY);
+  }
+
   private TableDraft.Plan adopt(TableDraft draft) {
     TableDraft.Plan plan = new Adoption(context, table, draft).store();
     run.onAdopted().run();
@@ -101,7 +107,7 @@ record FlowRuns(LifecycleContext context, StreamingTable table, TableLoader.Run 
   private void stream(TableDraft draft, TableDraft.Plan first, Refresh.Mode mode) {
     for (TableDraft.Plan plan = first;
         !plan.job().sinks().isEmpty();
-        plan = adopt(context.planner().stored(table))) {
+        plan = adopt(storedDraft(mode))) {
       try {
         refresh(mode).run(plan.job(), draft.expectationNames());
         return;
@@ -118,5 +124,14 @@ record FlowRuns(LifecycleContext context, StreamingTable table, TableLoader.Run 
         }
       }
     }
+  }
+
+  /** A replay quarantines a late row, since its message is about to be removed. */
+  private TableDraft storedDraft(Refresh.Mode mode) {
+    TableDraft draft = context.planner().stored(table);
+    if (mode == Refresh.Mode.REPLAY) {
+      draft.keepLateRows();
+    }
+    return draft;
   }
 }

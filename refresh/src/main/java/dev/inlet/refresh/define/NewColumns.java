@@ -33,7 +33,7 @@ record NewColumns(StreamingTable table, TablePlanner planner, Caller caller) {
       draft.checkNewColumnsOf(table);
       draft
           .plan(
-              new LayoutChange(table.layout(), draft.layout()).result(),
+              new LayoutChange(table.layoutFor(draft.layout().columns()), draft.layout()).result(),
               null,
               before.quarantines(),
               before.operators())

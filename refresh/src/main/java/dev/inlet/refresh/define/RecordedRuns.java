@@ -11,8 +11,10 @@ import dev.inlet.errors.InletException;
 import dev.inlet.refresh.run.Caller;
 import dev.inlet.refresh.run.Refresh;
 import dev.inlet.refresh.run.RunRecorder;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.apache.flink.table.data.RowData;
 
 /** Records refreshes in the table's history, and applies STOP. The caller holds the lease. */
 final class RecordedRuns {
@@ -92,6 +94,19 @@ final class RecordedRuns {
                     null,
                     request.type(),
                     new TableLoader.Run(recorder, modeOf(request), () -> {})));
+  }
+
+  void replay(StreamingTable table, Consumer<Consumer<RowData>> selection) {
+    record(
+        RunRecord.begin(RunRecord.Kind.REPLAY, RunRecord.Starter.STATEMENT),
+        control.desiredState().stops(),
+        error ->
+            Set.of(ErrorCode.INVALID_QUERY, ErrorCode.UNSUPPORTED, ErrorCode.LIMIT_EXCEEDED)
+                .contains(error.code()),
+        recorder ->
+            new Replays(
+                    context, table, new TableLoader.Run(recorder, Refresh.Mode.BOUNDED, () -> {}))
+                .replay(selection));
   }
 
   /** A server stays attached to its jobs, so that it can plan them again and restart them. */

@@ -32,7 +32,16 @@ public final class RefreshMessages {
       message.append(" " + count(outcome.skipped(), "bad message") + " skipped.");
     }
     if (outcome.late() > 0) {
-      message.append(" " + count(outcome.late(), "late row") + " dropped.");
+      message.append(
+          " "
+              + count(outcome.late(), "late row")
+              + (table
+                      .definition()
+                      .text()
+                      .clauses()
+                      .matches("(?is).*\\bON\\s+LATE\\s+ROWS?\\s+QUARANTINE.*")
+                  ? " among those."
+                  : " dropped."));
     }
     outcome
         .violations()
@@ -59,7 +68,7 @@ public final class RefreshMessages {
         .collect(joining(", "));
   }
 
-  private static String count(long number, String noun) {
+  public static String count(long number, String noun) {
     return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
   }
 }

@@ -59,6 +59,18 @@ public interface TableDraft {
   /** Plans the batch job of a ONCE flow. */
   PlannedJob planOnce(Flow flow, StreamingTable table);
 
+  /** Plans a batch job that writes rows, which a folder has as JSON, under the expectations. */
+  PlannedJob planRows(Flow flow, String folder, StreamingTable table);
+
+  /**
+   * Whether a row that an expectation has quarantined may be added later: nothing replaces rows,
+   * and nothing numbers them.
+   */
+  boolean takesRowsLater();
+
+  /** Makes its jobs quarantine late rows, whatever its clauses say. */
+  void keepLateRows();
+
   /** Plans a new table, or one that starts again, only to validate it. */
   Plan dryRun(List<StoredOperator> stored);
 

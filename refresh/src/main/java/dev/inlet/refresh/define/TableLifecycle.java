@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.inlet.catalog.HistoryTable;
+import dev.inlet.catalog.control.DesiredState;
 import dev.inlet.catalog.control.Schedule;
+import dev.inlet.catalog.control.TableControl;
 import dev.inlet.catalog.lease.Lease;
 import dev.inlet.catalog.paimon.TableName;
 import dev.inlet.catalog.table.StreamingTable;
@@ -14,6 +16,7 @@ import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import dev.inlet.refresh.graph.DatasetGraph;
 import dev.inlet.refresh.plan.TableSources;
+import dev.inlet.refresh.run.TableState;
 import dev.inlet.sources.option.LiteralSecrets;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,8 +31,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
+import org.apache.flink.table.data.RowData;
 import org.apache.flink.types.Row;
-import org.jspecify.annotations.Nullable;
 
 /** The operations on a streaming table, from CREATE to DROP. */
 public final class TableLifecycle {
@@ -154,6 +157,50 @@ public final class TableLifecycle {
     return true;
   }
 
+  /** Runs quarantined rows, which {@code selection} hands over, through the table's definition. */
+  public void replay(TableName name, Consumer<Consumer<RowData>> selection) {
+    betweenRuns(name, table -> new RecordedRuns(context, name).replay(table, selection));
+  }
+
+  /**
+   * Runs work that changes a table's files or columns, while no job does. A server's continuous run
+   * pauses for it.
+   */
+  public void betweenRuns(TableName name, Consumer<StreamingTable> work) {
+    TableControl control = context.control(name);
+    boolean pauses =
+        control.desiredState().schedule().equals(Schedule.CONTINUOUS)
+            && !control.desiredState().stopped()
+            && warehouse.controls().hasServer();
+    Lease lease;
+    try {
+      if (pauses) {
+        stop(name);
+      }
+      lease = warehouse.lease(name);
+    } finally {
+      // The server then waits for the lease.
+      if (pauses) {
+        control.updateDesiredState(DesiredState::resumed);
+      }
+    }
+    try (lease) {
+      StreamingTable table = find(name);
+      detachedJobs.endJob(name, false);
+      if (warehouse.successorOf(table).isPresent()
+          || ReplayJournal.read(table).isPresent()
+          || TableState.hasPendingCommit(table)) {
+        throw new InletException(
+            ErrorCode.TABLE_BUSY,
+            "The latest run of " + name + " was cut short, and has a commit still to make.",
+            "Run REFRESH STREAMING TABLE " + name + ", and then this statement again.");
+      }
+      ReplayJournal.delete(table);
+      FlowRuns.recordCommitted(table);
+      work.accept(table);
+    }
+  }
+
   /** Asks the warehouse's server for a refresh. */
   public void refreshAsync(TableName name, RefreshType type) {
     new TableCommands(context, name).refreshAsync(type);
@@ -177,10 +224,15 @@ public final class TableLifecycle {
     new TableCommands(context, name).stop();
   }
 
-  /** Returns the rows of SHOW STREAMING TABLES, for one database or for all. */
-  public List<Row> overview(@Nullable String database) {
+  /** Brings the history of the jobs that run on a cluster without a client up to date. */
+  public void checkDetachedJobs() {
     warehouse.controls().names().forEach(detachedJobs::syncHistory);
-    return new TableOverview(warehouse).rows(database);
+  }
+
+  /** Does for such a job what a client would: notes its end, its progress and its stalls. */
+  public void watchDetachedJob(TableName name) {
+    detachedJobs.syncHistory(name);
+    detachedJobs.watch(name);
   }
 
   /** Returns the rows of DESCRIBE HISTORY. */

@@ -1,6 +1,7 @@
 package dev.inlet.refresh.define;
 
 import dev.inlet.catalog.control.DesiredState;
+import dev.inlet.catalog.paimon.AlteredColumns;
 import dev.inlet.catalog.paimon.TableLayout;
 import dev.inlet.catalog.paimon.TableName;
 import dev.inlet.catalog.table.StreamingTable;
@@ -86,16 +87,26 @@ final class TableLoader {
       current.save(
           new Version1Upgrade(planner, current).upgraded(statement), current.literalSecrets());
     }
+    if (type == RefreshType.INCREMENTAL) {
+      new Replays(context, current, run).settle();
+    }
     TableDraft draft = draftOf(current, statement, type != RefreshType.INCREMENTAL);
     reportSettings(current, draft);
     if (type != RefreshType.INCREMENTAL || new Adoption(context, current, draft).replacesTable()) {
-      current = beginFull(table, unfinished, draft, type);
+      current = beginFull(table, unfinished, draft, type, statement == null);
       warehouse
           .controls()
           .of(table.name())
           .updateDesiredState(DesiredState::withFullRefreshStarted);
     }
-    if (current.id().equals(table.id())) {
+    if (current.id().equals(table.id()) && ReplayJournal.read(table).isPresent()) {
+      // The replay's commit is still in the state, and this run makes it.
+      load(current, draft, run.bounded());
+      new Replays(context, current, run).settle();
+      if (run.mode() != Refresh.Mode.BOUNDED) {
+        load(current, planner.stored(current), run);
+      }
+    } else if (current.id().equals(table.id())) {
       if (!load(current, draft, run)) {
         caller.notice(table.name() + " is up to date: none of its inputs has changed.");
         return;
@@ -177,7 +188,8 @@ final class TableLoader {
       StreamingTable table,
       Optional<StreamingTable> unfinished,
       TableDraft draft,
-      RefreshType type) {
+      RefreshType type,
+      boolean keepsAlterations) {
     TableDefinition before = table.definition();
     checkResetAllowed(table, draft, type);
     draft.checkNewColumnsOf(table);
@@ -194,8 +206,15 @@ final class TableLoader {
     TableDefinition definition =
         Adoption.define(UUID.randomUUID().toString(), draft, plan, plan.sources().rewind(before));
     unfinished.ifPresent(this::discard);
+    AlteredColumns.Carried carried =
+        (keepsAlterations ? table.altered() : new AlteredColumns(List.of()))
+            .carriedTo(draft.layout(), table.layout());
     return warehouse.createSuccessor(
-        table.name(), draft.layout(), definition, Adoption.literalsIn(definition));
+        table.name(),
+        carried.stored(),
+        carried.altered(),
+        definition,
+        Adoption.literalsIn(definition));
   }
 
   private static void checkRepeatable(

@@ -36,12 +36,17 @@ public final class FollowConnector implements QueueConnector {
 
   @Override
   public Set<ConfigOption<?>> optionalOptions() {
-    return Set.of();
+    return Set.of(FollowOptions.SKIP_CHANGES);
   }
 
   @Override
   public ReadFunction function() {
     return new ReadTable();
+  }
+
+  @Override
+  public List<ReadFunction> otherFunctions() {
+    return List.of(new ReadSnapshot());
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.inlet.refresh.follow;
 
+import dev.inlet.catalog.table.StreamingTable;
 import dev.inlet.sources.option.SourceOptions;
 import dev.inlet.sources.reader.StateFiles;
 import dev.inlet.sources.reader.TableRun;
@@ -31,7 +32,11 @@ record FollowHandle(
 
   @Override
   public String identity() {
-    return "the table " + upstream.name() + " (" + upstream.incarnation() + ")";
+    return "the table "
+        + upstream.table().options().getOrDefault(StreamingTable.FIRST_NAME_OPTION, upstream.name())
+        + " ("
+        + upstream.incarnation()
+        + ")";
   }
 
   /** A first run starts with the rows that the table has then, and so does a full refresh. */

@@ -16,5 +16,8 @@ final class FollowOptions {
   static final ConfigOption<String> PATH =
       ConfigOptions.key(StoredTables.FOLDER_OPTION).stringType().noDefaultValue();
 
+  static final ConfigOption<Boolean> SKIP_CHANGES =
+      ConfigOptions.key("skipChangeCommits").booleanType().defaultValue(false);
+
   private FollowOptions() {}
 }

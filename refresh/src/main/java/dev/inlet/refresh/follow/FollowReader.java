@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.apache.paimon.Snapshot;
 import org.jspecify.annotations.Nullable;
 
 /** Follows a table, if its subtask was given the cursor. */
@@ -79,7 +80,7 @@ final class FollowReader implements MessageReader<Cursor, List<Cursor>> {
     String follower = handle.followerId();
     for (Cursor cursor : committed.get(committed.size() - 1)) {
       if (follower != null && cursor.nextSnapshot() > 0) {
-        handle.upstream().advanceConsumer(follower, cursor.oldestNeeded());
+        handle.upstream().advanceConsumer(follower, cursor);
         return Map.of(
             handle.upstream().incarnation(), cursor.nextSnapshot() + ":" + cursor.rowsLeft());
       }

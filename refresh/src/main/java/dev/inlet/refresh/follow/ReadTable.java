@@ -24,13 +24,20 @@ import org.apache.flink.table.factories.FactoryUtil;
 
 /** {@code read_table}, for which {@code STREAM t} is short. */
 final class ReadTable implements ReadFunction {
-  private static final Argument TABLE =
+  static final Argument TABLE =
       Argument.of(
               "table",
               ArgumentType.STRING,
               "The table's name as SQL writes it, such as `'shop.orders'`. May be given by"
                   + " position.")
           .asRequired();
+
+  private static final Argument SKIP_CHANGES =
+      Argument.of(
+              FollowOptions.SKIP_CHANGES,
+              ArgumentType.BOOLEAN,
+              "Whether to pass by what a `DELETE`, an `UPDATE` or an overwrite does to the table.")
+          .asLoose();
 
   @Override
   public String name() {
@@ -39,7 +46,7 @@ final class ReadTable implements ReadFunction {
 
   @Override
   public List<Argument> arguments() {
-    return List.of(TABLE);
+    return List.of(TABLE, SKIP_CHANGES);
   }
 
   @Override
@@ -56,6 +63,11 @@ final class ReadTable implements ReadFunction {
           ErrorCode.NOT_A_STREAM,
           name + " is not a table of the warehouse, so STREAM can't follow it.",
           "Name it without STREAM.");
+    } else if (isView(table) && call.has(SKIP_CHANGES)) {
+      throw new InvalidOptionException(
+          SKIP_CHANGES.name(),
+          name + " is a view, which has no commits to skip.",
+          "Give the option to the table that the view follows.");
     }
   }
 
@@ -72,28 +84,29 @@ final class ReadTable implements ReadFunction {
 
   @Override
   public ReadCall qualified(ReadCall call, PlanningContext planner) {
-    String name = identifier(call, planner).asSerializableString();
-    return new ReadCall(this, Map.of(TABLE, new Value.Text(SecretText.plain(name))));
+    return call.with(
+        TABLE, new Value.Text(SecretText.plain(identifier(call, planner).asSerializableString())));
   }
 
   @Override
   public CatalogTable table(ReadCall call, PlanningContext planner) {
     ContextResolvedTable table = find(call, planner);
+    Map<String, String> options = call.options();
+    options.putAll(
+        Map.of(
+            FactoryUtil.CONNECTOR.key(),
+            FollowOptions.CONNECTOR,
+            FollowOptions.TABLE.key(),
+            table.getIdentifier().toObjectPath().getFullName(),
+            FollowOptions.PATH.key(),
+            requireNonNull(table.getResolvedTable().getOptions().get(FollowOptions.PATH.key()))));
     return CatalogTable.newBuilder()
         .schema(table.getResolvedTable().getUnresolvedSchema())
-        .options(
-            Map.of(
-                FactoryUtil.CONNECTOR.key(),
-                FollowOptions.CONNECTOR,
-                FollowOptions.TABLE.key(),
-                table.getIdentifier().toObjectPath().getFullName(),
-                FollowOptions.PATH.key(),
-                requireNonNull(
-                    table.getResolvedTable().getOptions().get(FollowOptions.PATH.key()))))
+        .options(options)
         .build();
   }
 
-  private static ContextResolvedTable find(ReadCall call, PlanningContext planner) {
+  static ContextResolvedTable find(ReadCall call, PlanningContext planner) {
     ObjectIdentifier name = identifier(call, planner);
     return planner
         .catalogs()
@@ -102,7 +115,7 @@ final class ReadTable implements ReadFunction {
             () ->
                 new InletException(
                     ErrorCode.TABLE_NOT_FOUND,
-                    "There is no table " + name.toObjectPath() + " to follow.",
+                    "There is no table " + name.toObjectPath() + ".",
                     "Check the name with SHOW TABLES."));
   }
 

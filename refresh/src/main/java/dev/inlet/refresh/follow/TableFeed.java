@@ -51,7 +51,11 @@ final class TableFeed implements AutoCloseable {
     Cursor before = cursor;
     Long last = handle.lastSnapshot();
     try {
-      cursor = upstream.advance(before, last == null ? upstream.latestSnapshot() : last);
+      cursor =
+          upstream.advance(
+              before,
+              last == null ? upstream.latestSnapshot() : last,
+              handle.options().get(FollowOptions.SKIP_CHANGES));
     } finally {
       // Checked afterwards, since the snapshot may belong to a replacement table. That is also the
       // best explanation of a failure.

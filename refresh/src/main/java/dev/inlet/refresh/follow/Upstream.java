@@ -1,22 +1,20 @@
 package dev.inlet.refresh.follow;
 
-import dev.inlet.catalog.paimon.DiskFileIO;
-import dev.inlet.catalog.storage.Location;
+import dev.inlet.catalog.paimon.Commits;
+import dev.inlet.catalog.paimon.PaimonCatalog;
+import dev.inlet.catalog.paimon.Vacuum;
 import dev.inlet.catalog.table.StreamingTable;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import java.io.FileNotFoundException;
 import java.io.Serializable;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.LongStream;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.consumer.Consumer;
-import org.apache.paimon.options.Options;
 import org.apache.paimon.schema.TableSchema;
 import org.apache.paimon.table.FileStoreTable;
-import org.apache.paimon.table.FileStoreTableFactory;
 import org.apache.paimon.table.source.DataSplit;
 import org.apache.paimon.table.source.ScanMode;
 
@@ -30,10 +28,7 @@ record Upstream(String name, FileStoreTable table, String incarnation) implement
       "Run the query again; for a streaming table, REFRESH STREAMING TABLE ... FULL.";
 
   static Upstream open(String name, String path) {
-    FileStoreTable table =
-        FileStoreTableFactory.create(
-            DiskFileIO.contextFor(
-                Location.of(path), Options.fromMap(Map.of(CoreOptions.PATH.key(), path))));
+    FileStoreTable table = PaimonCatalog.open(path);
     return new Upstream(name, table, incarnationOf(table, table.schema()));
   }
 
@@ -77,24 +72,34 @@ record Upstream(String name, FileStoreTable table, String incarnation) implement
   /**
    * Returns the cursor with the next snapshot opened, or as it is if that lies past {@code last}.
    */
-  Cursor advance(Cursor cursor, long last) {
-    long next = cursor.nextSnapshot();
+  Cursor advance(Cursor cursor, long last, boolean skipsChanges) {
+    long next =
+        cursor.nextSnapshot() == 0
+            ? 0
+            : Vacuum.firstUnread(table.snapshotManager(), cursor.nextSnapshot());
     if (next == 0) {
       if (last == 0) {
         return new Cursor(1, 0, List.of(), 0);
       }
       Snapshot whole = snapshot(last);
       return new Cursor(last + 1, whole.timeMillis(), splits(whole, ScanMode.ALL), 0);
-    } else if (next > last + 1 || wasRolledBack(cursor)) {
+    } else if (cursor.nextSnapshot() > last + 1 || wasRolledBack(cursor)) {
       throw changed("has lost commits that were already read");
     } else if (next > last) {
       return cursor;
     }
     Snapshot snapshot = snapshot(next);
-    if (snapshot.commitKind() == Snapshot.CommitKind.OVERWRITE) {
-      throw changed("has had rows overwritten or removed, which STREAM can't pass on");
+    boolean overwrites = snapshot.commitKind() == Snapshot.CommitKind.OVERWRITE;
+    if (overwrites && !skipsChanges) {
+      throw new InletException(
+          ErrorCode.UPSTREAM_CHANGED,
+          name + " has had rows overwritten or removed, which STREAM can't pass on.",
+          "To pass such changes by, write WITH (SKIPCHANGECOMMITS) after its name. To take them: "
+              + START_AGAIN);
     }
-    boolean addsRows = snapshot.commitKind() == Snapshot.CommitKind.APPEND;
+    boolean addsRows =
+        snapshot.commitKind() == Snapshot.CommitKind.APPEND
+            && !(skipsChanges && snapshot.commitUser().startsWith(Commits.CHANGE_USER_PREFIX));
     return new Cursor(
         next + 1,
         snapshot.timeMillis(),
@@ -114,7 +119,8 @@ record Upstream(String name, FileStoreTable table, String incarnation) implement
   }
 
   long recordsFrom(long firstSnapshot) {
-    return LongStream.rangeClosed(firstSnapshot, latestSnapshot())
+    return LongStream.rangeClosed(
+            Vacuum.firstUnread(table.snapshotManager(), firstSnapshot), latestSnapshot())
         .mapToObj(this::snapshot)
         .filter(snapshot -> snapshot.commitKind() == Snapshot.CommitKind.APPEND)
         .mapToLong(Snapshot::deltaRecordCount)
@@ -148,7 +154,8 @@ record Upstream(String name, FileStoreTable table, String incarnation) implement
         .latest()
         .filter(schema -> incarnationOf(table, schema).equals(incarnation))
         .orElseThrow(
-            () -> changed("was dropped, replaced or fully refreshed while it was followed"));
+            () ->
+                changed("was renamed, dropped, replaced or fully refreshed while it was followed"));
   }
 
   private InletException changed(String how) {
@@ -158,14 +165,24 @@ record Upstream(String name, FileStoreTable table, String incarnation) implement
   /** Registers a Paimon consumer if the follower has none, so that no snapshot expires. */
   void registerConsumer(String followerId) {
     if (table.consumerManager().consumer(consumerOf(followerId)).isEmpty()) {
-      Long earliest = table.snapshotManager().earliestSnapshotId();
-      advanceConsumer(followerId, earliest == null ? 1 : earliest);
+      checkSameTable();
+      table.consumerManager().resetConsumer(consumerOf(followerId), new Consumer(0));
     }
   }
 
-  void advanceConsumer(String followerId, long snapshot) {
+  /**
+   * A vacuum takes a consumer at a snapshot that changed no row for one that has read all, so a
+   * first reading does not move it there.
+   */
+  void advanceConsumer(String followerId, Cursor cursor) {
     checkSameTable();
-    table.consumerManager().resetConsumer(consumerOf(followerId), new Consumer(snapshot));
+    if (cursor.splits().isEmpty()
+        || (table.snapshotManager().snapshotExists(cursor.oldestNeeded())
+            && Vacuum.changesRows(snapshot(cursor.oldestNeeded())))) {
+      table
+          .consumerManager()
+          .resetConsumer(consumerOf(followerId), new Consumer(cursor.oldestNeeded()));
+    }
   }
 
   static String consumerOf(String followerId) {

@@ -7,14 +7,13 @@ import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import dev.inlet.refresh.cluster.JobCounters;
 import dev.inlet.sources.reader.BadMessages;
+import dev.inlet.sources.reader.QuarantinedMessage;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.functions.OpenContext;
-import org.apache.flink.formats.common.TimestampFormat;
-import org.apache.flink.formats.json.JsonFormatOptions;
-import org.apache.flink.formats.json.JsonRowDataSerializationSchema;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
@@ -37,6 +36,7 @@ public final class ExpectationFilter extends ProcessFunction<RowData, RowData> {
 
   private static final long serialVersionUID = 1L;
 
+  private final String flow;
   private final RowType columns;
   private final List<Expectation> expectations;
   private final boolean replacesByKey;
@@ -44,7 +44,7 @@ public final class ExpectationFilter extends ProcessFunction<RowData, RowData> {
   private final int[] ownFields;
   private final int[] requiredFields;
   private transient @Nullable Counters counters;
-  private transient @Nullable JsonRowDataSerializationSchema json;
+  private final RowJson json;
 
   private record Counters(Counter written, List<Counter> violations) {}
 
@@ -53,7 +53,13 @@ public final class ExpectationFilter extends ProcessFunction<RowData, RowData> {
    * writes}, its rows are change events, and are not counted.
    */
   ExpectationFilter(
-      RowType columns, List<Expectation> expectations, boolean replacesByKey, boolean writes) {
+      String flow,
+      RowType columns,
+      List<Expectation> expectations,
+      boolean replacesByKey,
+      boolean writes) {
+    this.flow = flow;
+    json = new RowJson(columns);
     this.writes = writes;
     this.replacesByKey = replacesByKey;
     this.columns = columns;
@@ -101,8 +107,8 @@ public final class ExpectationFilter extends ProcessFunction<RowData, RowData> {
       String names = String.join(", ", quarantinedBy);
       context.output(
           BadMessages.QUARANTINED,
-          BadMessages.quarantineRow(
-              toJson(row), names, null, "the row breaks the constraint " + names));
+          QuarantinedMessage.ofRow(json.of(row), names, Map.of())
+              .toRow(flow, "the row breaks the constraint " + names));
     } else if (passes || (!adds && mayBeStored(row))) {
       checkNotNull(row);
       counted.written().inc(adds && writes ? 1 : 0);
@@ -117,7 +123,7 @@ public final class ExpectationFilter extends ProcessFunction<RowData, RowData> {
     return replacesByKey && Arrays.stream(requiredFields).noneMatch(row::isNullAt);
   }
 
-  private void checkNotNull(RowData row) throws Exception {
+  private void checkNotNull(RowData row) {
     for (int field : requiredFields) {
       if (row.isNullAt(field)) {
         throw failure(
@@ -127,27 +133,12 @@ public final class ExpectationFilter extends ProcessFunction<RowData, RowData> {
     }
   }
 
-  private RuntimeException failure(String fault, RowData row) throws Exception {
+  private RuntimeException failure(String fault, RowData row) {
     return new SuppressRestartsException(
         new InletException(
             ErrorCode.EXPECTATION_FAILED,
-            "A row " + fault + ": " + new String(toJson(row), UTF_8),
+            "A row " + fault + ": " + new String(json.of(row), UTF_8),
             "Nothing since the last commit was stored or acknowledged. To go on, run CREATE OR"
                 + " REFRESH with a constraint that ends in ON VIOLATION DROP ROW or QUARANTINE."));
-  }
-
-  private byte[] toJson(RowData row) throws Exception {
-    if (json == null) {
-      json =
-          new JsonRowDataSerializationSchema(
-              columns,
-              TimestampFormat.ISO_8601,
-              JsonFormatOptions.MapNullKeyMode.LITERAL,
-              "null",
-              true,
-              false);
-      json.open(null);
-    }
-    return json.serialize(row);
   }
 }

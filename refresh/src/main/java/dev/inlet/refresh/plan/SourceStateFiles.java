@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.inlet.catalog.storage.Location;
 import dev.inlet.catalog.table.StreamingTable;
+import dev.inlet.sources.reader.ReplayFiles;
 import dev.inlet.sources.reader.StateFiles;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,9 +14,16 @@ import java.util.UUID;
 /** The files of one source, directly in its table's state folder. */
 public record SourceStateFiles(String folder, String prefix) implements StateFiles {
   public static StateFiles of(StreamingTable table, String sourceUid) {
+    return in(table.stateFolder(), sourceUid);
+  }
+
+  public static ReplayFiles ofReplay(StreamingTable table, String sourceUid) {
+    return new ReplayFiles(in(table.replayFolder(), sourceUid));
+  }
+
+  private static StateFiles in(Location folder, String sourceUid) {
     return new SourceStateFiles(
-        table.stateFolder().url(),
-        "source-" + UUID.nameUUIDFromBytes(sourceUid.getBytes(UTF_8)) + "-");
+        folder.url(), "source-" + UUID.nameUUIDFromBytes(sourceUid.getBytes(UTF_8)) + "-");
   }
 
   @Override

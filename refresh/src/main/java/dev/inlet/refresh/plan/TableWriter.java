@@ -49,7 +49,8 @@ public final class TableWriter {
       List<Expectation> expectations,
       @Nullable ChangeSpec changes,
       String changeClauses,
-      List<IdentityColumn.Spec> identities) {}
+      List<IdentityColumn.Spec> identities,
+      boolean keepsLateRows) {}
 
   private final Rules rules;
   private final @Nullable StreamingTable table;
@@ -70,6 +71,7 @@ public final class TableWriter {
     this.table = table;
     quarantines =
         quarantinedBefore
+            || rules.keepsLateRows()
             || rules.expectations().stream()
                 .anyMatch(each -> each.action() == Expectation.Action.QUARANTINE);
   }
@@ -115,8 +117,8 @@ public final class TableWriter {
     ChangeSpec changes = rules.changes();
     SingleOutputStreamOperator<RowData> checked =
         changes == null
-            ? gate(rows, beforeNumbering(), rules.expectations(), true)
-            : gate(rows, changes.eventType(), rules.expectations(), false);
+            ? gate(flow.name(), rows, beforeNumbering(), rules.expectations(), true)
+            : gate(flow.name(), rows, changes.eventType(), rules.expectations(), false);
     if (changes != null) {
       describe(checked, flow.name(), sequence);
     }
@@ -132,6 +134,9 @@ public final class TableWriter {
     passed.add(checked);
     quarantined.add(checked.getSideOutput(BadMessages.QUARANTINED));
     quarantined.addAll(badMessages);
+    if (rules.keepsLateRows() && batch == null) {
+      quarantined.addAll(LateRows.upstreamOf(rows));
+    }
   }
 
   private RowType beforeNumbering() {
@@ -147,11 +152,15 @@ public final class TableWriter {
   }
 
   private SingleOutputStreamOperator<RowData> gate(
-      DataStream<RowData> rows, RowType columns, List<Expectation> expectations, boolean writes) {
+      String flow,
+      DataStream<RowData> rows,
+      RowType columns,
+      List<Expectation> expectations,
+      boolean writes) {
     SingleOutputStreamOperator<RowData> checked =
         rows.process(
                 new ExpectationFilter(
-                    columns, expectations, rules.layout().replacesByKey(), writes),
+                    flow, columns, expectations, rules.layout().replacesByKey(), writes),
                 InternalTypeInfo.of(columns))
             .name("Gate");
     checked.getTransformation().setParallelism(rows.getParallelism(), false);
@@ -187,7 +196,8 @@ public final class TableWriter {
       return List.of(rows.sinkTo(new DiscardingSink<>()).getTransformation());
     }
     List<Transformation<?>> sinks = new ArrayList<>();
-    write(table, table.forWriting(), rows, false).ifPresent(sinks::add);
+    write(table, table.forWriting(), StoredColumns.of(rows, rules.layout().columns(), table), false)
+        .ifPresent(sinks::add);
     if (quarantines) {
       write(table, table.quarantineForWriting(), union(quarantined), true).ifPresent(sinks::add);
     }
@@ -225,7 +235,7 @@ public final class TableWriter {
             changes.keepsHistory(),
             changes.sequence().copy(true).asSerializableString(),
             rules.changeClauses()));
-    return gate(rows, changes.columns(), List.of(), true);
+    return gate("", rows, changes.columns(), List.of(), true);
   }
 
   private DataStream<RowData> numbered(DataStream<RowData> given) {
@@ -241,7 +251,9 @@ public final class TableWriter {
                   new IdentityColumn(
                       rules.layout().columns(),
                       table != null && looksAtRows
-                          ? identity.after(table.valuesOf(identity.column()))
+                          ? identity.after(
+                              table.valuesOf(
+                                  rules.layout().columns().getFieldIndex(identity.column())))
                           : identity),
                   InternalTypeInfo.of(rules.layout().columns()))
               .name("Identity")

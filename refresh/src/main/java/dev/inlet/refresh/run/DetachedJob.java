@@ -1,6 +1,7 @@
 package dev.inlet.refresh.run;
 
 import dev.inlet.catalog.control.ClusterJob;
+import dev.inlet.catalog.control.RunCounts;
 import dev.inlet.catalog.control.RunLog;
 import dev.inlet.catalog.control.RunRecord;
 import dev.inlet.catalog.paimon.TableName;
@@ -11,11 +12,17 @@ import dev.inlet.errors.InletException;
 import dev.inlet.refresh.cluster.Jobs;
 import dev.inlet.refresh.cluster.RemoteCluster;
 import dev.inlet.sources.option.Secrets;
+import dev.inlet.sources.status.ReaderStatus;
+import dev.inlet.sources.status.StatusChannel;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.api.common.time.Deadline;
@@ -142,4 +149,48 @@ public final class DetachedJob implements AutoCloseable {
   public void close() {
     cluster.close();
   }
+
+  /**
+   * Returns what its client would have recorded: its counts, its positions, and why it is stalled.
+   * It can take seconds.
+   */
+  public Observed observe(StreamingTable table) {
+    List<ReaderStatus> readers =
+        table.runsFolder().folders().stream()
+            .flatMap(run -> run.folders().stream())
+            .flatMap(
+                source ->
+                    IntStream.range(0, source.files().size())
+                        .mapToObj(new StatusChannel(source.url(), false)::read)
+                        .flatMap(Optional::stream))
+            .toList();
+    Map<String, String> positions = new HashMap<>();
+    readers.forEach(reader -> positions.putAll(reader.positions()));
+    try (JobStatistics statistics =
+        new JobStatistics(table, cluster.counters(id), recorded.baseline())) {
+      Optional<String> stall =
+          status()
+              .filter(status -> status != JobStatus.RUNNING)
+              .map(status -> "Its job on the cluster is " + status + ".")
+              .or(
+                  () ->
+                      readers.stream()
+                          .map(ReaderStatus::stall)
+                          .filter(cause -> !cause.isEmpty())
+                          .findFirst());
+      if (stall.isEmpty()) {
+        statistics.fetchFinalCounters();
+      }
+      return new Observed(
+          stall.isEmpty() ? statistics.currentOutcome().counts() : null,
+          positions,
+          stall.map(Secrets::scrub).orElse(null));
+    } catch (InletException unreachable) {
+      return new Observed(null, positions, unreachable.problem());
+    }
+  }
+
+  /** What {@link #observe} has seen. */
+  public record Observed(
+      @Nullable RunCounts counts, Map<String, String> positions, @Nullable String stall) {}
 }

@@ -7,7 +7,7 @@ import dev.inlet.refresh.plan.JobOperators;
 import dev.inlet.sources.flink.FlinkInternals;
 import dev.inlet.sources.generic.bounded.BacklogSource;
 import dev.inlet.sources.generic.bounded.DataLossCheckingSource;
-import dev.inlet.sources.generic.bounded.DeferredWatermarkAssignerFactory;
+import dev.inlet.sources.generic.bounded.DeferredWatermarks;
 import dev.inlet.sources.generic.bounded.SplitBounder;
 import dev.inlet.sources.reader.EventTimeLimit;
 import dev.inlet.sources.spi.QueueSource;
@@ -30,7 +30,7 @@ import org.apache.flink.table.data.RowData;
 
 /** The sources of one run that are not Inlet's own, and what it takes to load each row once. */
 final class ForeignSources {
-  private static final Duration NEVER = Duration.ofDays(365);
+  static final Duration NEVER = Duration.ofDays(365);
   private static final String WATERMARK_ASSIGNER = "WatermarkAssigner";
 
   private final List<Transformation<?>> sinks;
@@ -171,7 +171,7 @@ final class ForeignSources {
         .forEach(
             node ->
                 FlinkInternals.replaceOperator(
-                    node, new DeferredWatermarkAssignerFactory<>(node.getOperatorFactory())));
+                    node, DeferredWatermarks.of(node.getOperatorFactory())));
   }
 
   private static boolean assignsWatermarks(Transformation<?> operator) {

@@ -7,6 +7,8 @@ import dev.inlet.catalog.control.RunLog;
 import dev.inlet.catalog.paimon.Commits;
 import dev.inlet.catalog.paimon.TableName;
 import dev.inlet.catalog.storage.DiskLocation;
+import dev.inlet.catalog.table.Flow;
+import dev.inlet.catalog.table.StoredOperator;
 import dev.inlet.catalog.table.StoredSource;
 import dev.inlet.catalog.table.StreamingTable;
 import dev.inlet.catalog.table.TableDefinition;
@@ -17,7 +19,9 @@ import dev.inlet.refresh.cluster.Jobs;
 import dev.inlet.refresh.cluster.StateBackends;
 import dev.inlet.refresh.cluster.SyncedCheckpoints;
 import dev.inlet.refresh.plan.JobOperators;
+import dev.inlet.refresh.plan.LateRows;
 import dev.inlet.refresh.plan.PlannedJob;
+import dev.inlet.refresh.plan.QueryGuards;
 import dev.inlet.refresh.plan.SourceStateFiles;
 import dev.inlet.sources.reader.TableRun;
 import dev.inlet.sources.spi.QueueSource;
@@ -54,7 +58,12 @@ public final class Refresh {
     /** Until the recorder cancels it. */
     CONTINUOUS,
     /** On a remote cluster, after this run has returned. */
-    DETACHED
+    DETACHED,
+    /**
+     * Until it has read the messages of the table's replay, and nothing else. One checkpoint covers
+     * them all.
+     */
+    REPLAY
   }
 
   private static final Duration POLL = Duration.ofMillis(20);
@@ -76,7 +85,7 @@ public final class Refresh {
     this.mode = mode;
     this.recorder = recorder;
     log = recorder.log();
-    continuous = mode != Mode.BOUNDED;
+    continuous = mode == Mode.CONTINUOUS || mode == Mode.DETACHED;
     poll = table.stateFolder().pollInterval(POLL);
   }
 
@@ -106,6 +115,11 @@ public final class Refresh {
 
     Configuration settings = jobSettings(resumePoint);
     settings.addAll(foreign.jobSettings(resumePoint.isPresent(), continuous));
+    if (mode == Mode.REPLAY) {
+      settings.set(CheckpointingOptions.CHECKPOINTING_INTERVAL, ForeignSources.NEVER);
+      settings.set(CheckpointingOptions.MIN_PAUSE_BETWEEN_CHECKPOINTS, ForeignSources.NEVER);
+      settings.set(RestartStrategyOptions.RESTART_STRATEGY, "none");
+    }
     StreamGraph graph = WatermarkReset.toGraph(planned, settings, resumePoint, recorder::notice);
     try (SourceMonitor monitor = new SourceMonitor(table.newRunFolder(), cluster)) {
       attachSources(planned.sinks(), graph, monitor, resumePoint.isPresent());
@@ -115,6 +129,8 @@ public final class Refresh {
       } else {
         foreign.attach(graph, monitor);
       }
+      QueryGuards.install(planned.sinks(), graph);
+      LateRows.install(planned.sinks(), graph, table.definition().operators());
       table.beginJob(graph.getJobID().toString(), resumePoint.map(ResumePoint::folder));
       ClusterJob.Baseline baseline = JobStatistics.baseline(table, expectations);
       try (JobStatistics statistics =
@@ -293,7 +309,10 @@ public final class Refresh {
                       TableJob.commitLog(table),
                       !continuous,
                       FirstLoad.awaitedMatch(table, identity, resuming),
-                      SourceStateFiles.of(table, identity));
+                      SourceStateFiles.of(table, identity),
+                      identity,
+                      flowOf(identity),
+                      mode == Mode.REPLAY ? SourceStateFiles.ofReplay(table, identity) : null);
               String start = requireNonNull(stored.get(identity), identity).start();
               JobOperators.replaceSource(
                   graph,
@@ -346,5 +365,13 @@ public final class Refresh {
         || checkpointedAt.isCompletedExceptionally()
         || (checkpointedAt.isDone()
             && System.nanoTime() - checkpointedAt.join() > ACKNOWLEDGEMENT_TIMEOUT.toNanos());
+  }
+
+  private String flowOf(String uid) {
+    return table.definition().operators().stream()
+        .filter(each -> each.uid().equals(uid))
+        .map(StoredOperator::flow)
+        .findAny()
+        .orElse(Flow.DEFAULT);
   }
 }

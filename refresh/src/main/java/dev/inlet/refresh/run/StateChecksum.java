@@ -22,7 +22,7 @@ final class StateChecksum {
 
   static void write(Location state) {
     try {
-      if (state.files().stream().noneMatch(StateChecksum::isChecksumFile)) {
+      if (!exists(state)) {
         state.resolve(checksumFileName(state)).write(new byte[0]);
       }
     } catch (IOException e) {
@@ -33,11 +33,14 @@ final class StateChecksum {
   /** Whether the checksum is wrong. A killed job's state has none, and passes. */
   static boolean isMismatched(Location state) {
     try {
-      return state.files().stream().anyMatch(StateChecksum::isChecksumFile)
-          && !state.resolve(checksumFileName(state)).exists();
+      return exists(state) && !state.resolve(checksumFileName(state)).exists();
     } catch (IOException e) {
       throw state.failure("read", e);
     }
+  }
+
+  static boolean exists(Location state) {
+    return state.files().stream().anyMatch(StateChecksum::isChecksumFile);
   }
 
   private static String checksumFileName(Location state) throws IOException {

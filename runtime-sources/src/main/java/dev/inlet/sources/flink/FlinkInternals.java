@@ -1,16 +1,20 @@
 package dev.inlet.sources.flink;
 
-import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.flink.api.common.eventtime.WatermarkGenerator;
 import org.apache.flink.api.common.eventtime.WatermarksWithIdleness;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.runtime.checkpoint.CheckpointCoordinator;
 import org.apache.flink.runtime.operators.coordination.OperatorCoordinator;
 import org.apache.flink.streaming.api.graph.StreamNode;
@@ -72,12 +76,19 @@ public final class FlinkInternals {
     node.setOperatorFactory(replacement);
   }
 
+  /** Returns the counters of a group whose names end in {@code suffix}. */
+  static List<Counter> counters(MetricGroup group, String suffix) {
+    return ((Map<?, ?>) field(group, "metrics"))
+        .entrySet().stream()
+            .filter(metric -> metric.getKey().toString().endsWith(suffix))
+            .map(metric -> (Counter) metric.getValue())
+            .toList();
+  }
+
   static Object field(Object owner, String name) {
     try {
-      Field field = owner.getClass().getDeclaredField(name);
-      field.setAccessible(true);
-      return field.get(owner);
-    } catch (ReflectiveOperationException e) {
+      return FieldUtils.readField(owner, name, true);
+    } catch (ReflectiveOperationException | IllegalArgumentException e) {
       throw changed(owner, name, e);
     }
   }

@@ -9,7 +9,9 @@ import dev.inlet.sources.kafka.client.KafkaConnection;
 import dev.inlet.sources.kafka.client.KafkaErrors;
 import dev.inlet.sources.kafka.client.KafkaOptions;
 import dev.inlet.sources.option.SourceOptions;
+import dev.inlet.sources.reader.ReplayFiles;
 import dev.inlet.sources.spi.MessageReader;
+import dev.inlet.sources.spi.PartitionOutput;
 import dev.inlet.sources.spi.ReaderContext;
 import java.time.Duration;
 import java.util.HashSet;
@@ -192,12 +194,18 @@ final class KafkaReader implements MessageReader<OffsetSplit, List<OffsetSplit>>
         requireNonNull(consumer).seek(progress.partition, next);
         break;
       }
-      progress.output.emit(new KafkaRowDecoder.KafkaMessage(record), rows);
+      progress.output.emit(new KafkaMessage(record), rows);
       next = Math.max(next, record.offset() + 1);
       emitted++;
     }
     progress.moveTo(next);
     budget.spend(progress, emitted);
+  }
+
+  @Override
+  public boolean replay(ReplayFiles.Item stored, PartitionOutput output) {
+    output.emit(KafkaMessage.of(stored.message()), rows);
+    return true;
   }
 
   @Override

@@ -1,7 +1,5 @@
 package dev.inlet.sources.kafka;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.inlet.sources.payload.value.PayloadDecoder;
 import dev.inlet.sources.payload.value.ValueConversions;
 import dev.inlet.sources.spi.Message;
@@ -17,7 +15,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Makes rows from a record, computing only the columns that the query selected. */
-final class KafkaRowDecoder implements Message.Decoder<KafkaRowDecoder.KafkaMessage> {
+final class KafkaRowDecoder implements Message.Decoder<KafkaMessage> {
   /**
    * How a table's columns are computed.
    *
@@ -34,23 +32,6 @@ final class KafkaRowDecoder implements Message.Decoder<KafkaRowDecoder.KafkaMess
       boolean dropsTombstones,
       boolean readsEmpty)
       implements Serializable {}
-
-  record KafkaMessage(ConsumerRecord<byte[], byte[]> record) implements Message {
-    @Override
-    public long publishTime() {
-      return record.timestamp();
-    }
-
-    @Override
-    public String positionText() {
-      return String.valueOf(record.offset());
-    }
-
-    @Override
-    public byte[] copyOfPayload() {
-      return requireNonNullElse(record.value(), new byte[0]);
-    }
-  }
 
   private interface ColumnReader {
     @Nullable Object of(ConsumerRecord<byte[], byte[]> record, RowData payload);

@@ -1,10 +1,15 @@
 package dev.inlet.sources.mns;
 
+import dev.inlet.sources.mns.client.MnsMessage;
+import dev.inlet.sources.reader.ReplayFiles;
 import dev.inlet.sources.spi.MessageReader;
+import dev.inlet.sources.spi.PartitionOutput;
 import dev.inlet.sources.spi.ReaderContext;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A subtask of the MNS source. The one that is given the queue consumes it, and the others idle.
@@ -13,6 +18,8 @@ final class MnsReader implements MessageReader<QueueSplit, List<String>> {
   private final MnsHandle handle;
   private final ReaderContext context;
   private volatile Optional<QueueConsumer> consumer = Optional.empty();
+
+  private @Nullable MnsRowDecoder replayed;
 
   MnsReader(MnsHandle handle, ReaderContext context) {
     this.handle = handle;
@@ -29,6 +36,15 @@ final class MnsReader implements MessageReader<QueueSplit, List<String>> {
   public boolean poll() {
     context.setIdle(consumer.isEmpty());
     return consumer.map(QueueConsumer::emit).orElse(false);
+  }
+
+  @Override
+  public boolean replay(ReplayFiles.Item stored, PartitionOutput output) {
+    if (replayed == null) {
+      replayed = new MnsRowDecoder(handle, context, MnsMetrics.in(new UnregisteredMetricsGroup()));
+    }
+    replayed.emit(MnsMessage.of(stored.message()), output);
+    return true;
   }
 
   @Override

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -46,6 +47,11 @@ public final class Secrets implements Serializable {
   /** Returns the text of an option's value, with its references looked up now. */
   public String resolve(String value) {
     return SecretText.expand(value, (scope, key) -> remember(lookUp(scope, key)));
+  }
+
+  /** Looks one secret up now. */
+  public static String named(String scope, String key) {
+    return of(List.of()).resolve(SecretText.reference(scope, key));
   }
 
   /** Masks every secret that this process has seen. */

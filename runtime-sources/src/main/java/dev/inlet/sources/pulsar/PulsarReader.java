@@ -3,6 +3,7 @@ package dev.inlet.sources.pulsar;
 import dev.inlet.errors.InletException;
 import dev.inlet.sources.option.SourceOptions;
 import dev.inlet.sources.pulsar.client.Entry;
+import dev.inlet.sources.pulsar.client.MessageCursor;
 import dev.inlet.sources.pulsar.client.Position;
 import dev.inlet.sources.pulsar.client.PulsarConnection;
 import dev.inlet.sources.pulsar.client.PulsarOptions;
@@ -10,7 +11,9 @@ import dev.inlet.sources.pulsar.fetch.PartitionFeed;
 import dev.inlet.sources.pulsar.position.BacklogSubscription;
 import dev.inlet.sources.pulsar.position.PartitionSplit;
 import dev.inlet.sources.pulsar.position.TopicRecreation;
+import dev.inlet.sources.reader.ReplayFiles;
 import dev.inlet.sources.spi.MessageReader;
+import dev.inlet.sources.spi.PartitionOutput;
 import dev.inlet.sources.spi.ReaderContext;
 import java.time.Duration;
 import java.util.HashSet;
@@ -125,6 +128,19 @@ final class PulsarReader implements MessageReader<PartitionSplit, List<Partition
     }
     budget.divideAmong(partitions);
     return emitted >= MESSAGES_PER_POLL;
+  }
+
+  @Override
+  public boolean replay(ReplayFiles.Item stored, PartitionOutput output) {
+    // Without details, the version of its schema is unknown, and it may be a whole entry or a part
+    // of a message.
+    if (stored.message().detail("id") == null
+        && (handle.payloads() instanceof PayloadMapping.BySchema
+            || stored.reason().matches("(?s).*(is encrypted|well-formed batch|chunk).*"))) {
+      return false;
+    }
+    output.emit(MessageCursor.of(stored.message()), rows);
+    return true;
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.inlet.sources.reader;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.inlet.errors.Causes;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
@@ -13,6 +15,7 @@ import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceOutput;
 import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.metrics.Counter;
@@ -29,13 +32,8 @@ import org.apache.flink.table.connector.source.ScanTableSource;
 import org.apache.flink.table.connector.source.SourceProvider;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
-import org.apache.flink.table.data.StringData;
-import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
-import org.apache.flink.table.types.logical.LocalZonedTimestampType;
 import org.apache.flink.table.types.logical.RowType;
-import org.apache.flink.table.types.logical.VarBinaryType;
-import org.apache.flink.table.types.logical.VarCharType;
 import org.apache.flink.util.Collector;
 import org.apache.flink.util.OutputTag;
 import org.jspecify.annotations.Nullable;
@@ -59,16 +57,8 @@ public final class BadMessages {
 
   private static final Logger LOG = LoggerFactory.getLogger(BadMessages.class);
 
-  private static final RowType QUARANTINE_ROW =
-      RowType.of(
-          new VarBinaryType(VarBinaryType.MAX_LENGTH),
-          VarCharType.STRING_TYPE,
-          VarCharType.STRING_TYPE,
-          new LocalZonedTimestampType(3),
-          VarCharType.STRING_TYPE);
-
   public static final OutputTag<RowData> QUARANTINED =
-      new OutputTag<>("quarantined", InternalTypeInfo.of(QUARANTINE_ROW));
+      new OutputTag<>("quarantined", InternalTypeInfo.of(QuarantinedMessage.ROW));
 
   private enum Policy {
     FAIL,
@@ -78,6 +68,8 @@ public final class BadMessages {
 
   private final Policy policy;
   private final boolean paired;
+  private final @Nullable TableRun run;
+  private final QueryGuard guard = QueryGuard.ofThread();
   private final StatusReporter reporter;
   private final Counter errors;
   private final Counter skipped;
@@ -88,15 +80,21 @@ public final class BadMessages {
   /** A job without a table skips what it would quarantine, if a user sees its warnings. */
   public BadMessages(
       SourceOptions options,
-      boolean feedsTable,
+      @Nullable TableRun run,
       StatusReporter reporter,
       SourceReaderContext context) {
     this.reporter = reporter;
     paired = quarantines(options);
-    policy =
-        !paired || feedsTable
-            ? options.choice(ON_ERROR, Policy.class)
-            : reporter.hasListener() ? Policy.SKIP : Policy.FAIL;
+    this.run = run;
+    if (run != null && run.replay() != null) {
+      // A message that is skipped would be lost.
+      policy = paired ? Policy.QUARANTINE : Policy.FAIL;
+    } else {
+      policy =
+          !paired || run != null
+              ? options.choice(ON_ERROR, Policy.class)
+              : reporter.hasListener() ? Policy.SKIP : Policy.FAIL;
+    }
     errors = context.metricGroup().getNumRecordsInErrorsCounter();
     skipped = context.metricGroup().counter(SKIPPED);
     furtherSkipped = reporter.counting("Further messages that were skipped");
@@ -139,7 +137,7 @@ public final class BadMessages {
                 source,
                 WatermarkStrategy.noWatermarks(),
                 "Source",
-                InternalTypeInfo.of(RowType.of(produced.copy(true), QUARANTINE_ROW)))
+                InternalTypeInfo.of(RowType.of(produced.copy(true), QuarantinedMessage.ROW)))
             .process(
                 new QuarantineSplitter(produced.getFieldCount()), InternalTypeInfo.of(produced));
       }
@@ -155,12 +153,7 @@ public final class BadMessages {
   public static List<DataStream<RowData>> quarantinedUpstreamOf(DataStream<RowData> rows) {
     return rows.getTransformation().getTransitivePredecessors().stream()
         .distinct()
-        .filter(
-            operator ->
-                operator instanceof OneInputTransformation<?, ?> step
-                    && step.getOperatorFactory()
-                        instanceof SimpleUdfStreamOperatorFactory<?> factory
-                    && factory.getUserFunction() instanceof QuarantineSplitter)
+        .filter(BadMessages::isSplitter)
         .map(
             operator ->
                 new DataStream<>(
@@ -169,17 +162,14 @@ public final class BadMessages {
         .toList();
   }
 
-  public static RowData quarantineRow(
-      byte[] payload, String origin, @Nullable String position, String reason) {
-    return GenericRowData.of(
-        payload,
-        StringData.fromString(origin),
-        StringData.fromString(position),
-        TimestampData.fromEpochMillis(System.currentTimeMillis()),
-        StringData.fromString(reason));
+  /** Whether an operator is the one after a source that quarantines. */
+  public static boolean isSplitter(Transformation<?> operator) {
+    return operator instanceof OneInputTransformation<?, ?> step
+        && step.getOperatorFactory() instanceof SimpleUdfStreamOperatorFactory<?> factory
+        && factory.getUserFunction() instanceof QuarantineSplitter;
   }
 
-  /** Emits all of a message's rows or, if one has no event time, none. */
+  /** Emits all of a message's rows or, if one has no event time or fails the query, none. */
   public void emit(
       List<RowData> rows,
       WatermarkTracker.PartitionWatermark partition,
@@ -196,8 +186,8 @@ public final class BadMessages {
         }
         times[i] = partition.timeOf(rows.get(i), queueTime);
       }
-      for (int i = 0; i < rows.size(); i++) {
-        partition.observe(rows.get(i), times[i], queueTime);
+      if (!guard.isInstalled()) {
+        observe(rows, partition, queueTime);
       }
     } catch (RuntimeException e) {
       BadValueException fault =
@@ -206,26 +196,40 @@ public final class BadMessages {
       fault.initCause(e);
       throw fault;
     }
+    if (guard.isInstalled()) {
+      guard.emit(rows.size(), () -> collect(rows, output));
+      // A message on which the query fails must not move the watermark.
+      observe(rows, partition, queueTime);
+    } else {
+      collect(rows, output);
+    }
+  }
+
+  private void observe(
+      List<RowData> rows, WatermarkTracker.PartitionWatermark partition, long queueTime) {
+    for (int i = 0; i < rows.size(); i++) {
+      partition.observe(rows.get(i), times[i], queueTime);
+    }
+  }
+
+  private void collect(List<RowData> rows, SourceOutput<RowData> output) {
     for (int i = 0; i < rows.size(); i++) {
       output.collect(paired ? GenericRowData.of(rows.get(i), null) : rows.get(i), times[i]);
     }
   }
 
-  public void handle(
-      String origin,
-      String position,
-      byte[] payload,
-      IOException fault,
-      SourceOutput<RowData> output) {
+  public void handle(QuarantinedMessage bad, IOException fault, SourceOutput<RowData> output) {
     errors.inc();
     String reason =
         fault instanceof BadValueException
             ? String.valueOf(fault.getMessage())
             : Causes.rootMessage(fault);
-    String message = "message " + position + " of " + origin;
+    String message = "message " + bad.position() + " of " + bad.origin();
     switch (policy) {
       case QUARANTINE ->
-          output.collect(GenericRowData.of(null, quarantineRow(payload, origin, position, reason)));
+          output.collect(
+              GenericRowData.of(
+                  null, bad.from(requireNonNull(run).source()).toRow(run.flow(), reason)));
       case SKIP -> {
         skipped.inc();
         if (skippedByName < MAX_SKIPPED_BY_NAME) {
@@ -259,7 +263,7 @@ public final class BadMessages {
     @Override
     public void processElement(RowData pair, Context context, Collector<RowData> out) {
       if (pair.isNullAt(0)) {
-        context.output(QUARANTINED, pair.getRow(1, QUARANTINE_ROW.getFieldCount()));
+        context.output(QUARANTINED, pair.getRow(1, QuarantinedMessage.ROW.getFieldCount()));
       } else {
         out.collect(pair.getRow(0, arity));
       }

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param bounded whether to stop reading at what the queue holds when the run begins
  * @param firstMatch is set until the source has seen a message with one of its columns
  * @param files keeps what does not fit in a checkpoint
+ * @param source the source's uid
+ * @param flow the name of its flow
+ * @param replay what to read in the place of the queue, if the run is a replay
  */
 public record TableRun(
     String tableId,
@@ -20,7 +23,10 @@ public record TableRun(
     CommitLog commits,
     boolean bounded,
     @Nullable FirstMatch firstMatch,
-    StateFiles files)
+    StateFiles files,
+    String source,
+    String flow,
+    @Nullable ReplayFiles replay)
     implements Serializable {
 
   /** The table's own record of what it has committed. */

@@ -1,5 +1,6 @@
 package dev.inlet.sources.spi;
 
+import dev.inlet.sources.reader.QuarantinedMessage;
 import java.io.IOException;
 import java.util.List;
 import org.apache.flink.table.data.RowData;
@@ -20,4 +21,9 @@ public interface Message {
 
   /** Returns its bytes, for the quarantine. Called only for a bad message. */
   byte[] copyOfPayload();
+
+  /** Returns its key and the like, for the quarantine. Called only for a bad message. */
+  default QuarantinedMessage.Attributes attributes() {
+    return QuarantinedMessage.Attributes.NONE;
+  }
 }

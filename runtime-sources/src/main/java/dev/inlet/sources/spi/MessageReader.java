@@ -1,5 +1,7 @@
 package dev.inlet.sources.spi;
 
+import dev.inlet.sources.reader.ReplayFiles;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.connector.source.SourceEvent;
@@ -23,6 +25,14 @@ public interface MessageReader<S, A> extends AutoCloseable {
 
   /** Emits about a thousand messages at most, without waiting. Returns whether more are ready. */
   boolean poll() throws Exception;
+
+  /**
+   * Makes a quarantined message into one of its own again, and emits it. Returns false if it can't.
+   * In such a run, {@link #poll} is never called.
+   */
+  default boolean replay(ReplayFiles.Item stored, PartitionOutput output) throws IOException {
+    return false;
+  }
 
   /** Whether it has emitted all that the source held when the run began. */
   boolean caughtUp();

@@ -1,7 +1,9 @@
 package dev.inlet.sources.spi;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.inlet.sources.reader.QuarantinedMessage;
 import dev.inlet.sources.reader.WatermarkTracker;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -40,7 +42,7 @@ public final class PartitionOutput {
           rows, partitionWatermark, message.publishTime(), requireNonNull(reader.output));
       return rows.size();
     } catch (IOException e) {
-      reject(message.positionText(), message.copyOfPayload(), e);
+      reject(message, e);
       return REJECTED;
     }
   }
@@ -56,6 +58,26 @@ public final class PartitionOutput {
 
   /** Treats bytes that could not even be split into messages as one bad message. */
   public void reject(String position, byte[] payload, IOException fault) {
-    reader.badMessages.handle(name, position, payload, fault, requireNonNull(reader.output));
+    reject(
+        new QuarantinedMessage(payload, name, position, null, QuarantinedMessage.Attributes.NONE),
+        fault);
+  }
+
+  /** Applies {@code on_error} to a message that the source could not decode. */
+  public void reject(Message message, IOException fault) {
+    long time = message.publishTime();
+    reject(
+        new QuarantinedMessage(
+            message.copyOfPayload(),
+            name,
+            message.positionText(),
+            time < 0 ? null : time,
+            message.attributes()),
+        fault);
+  }
+
+  void reject(QuarantinedMessage message, IOException fault) {
+    reader.badMessages.handle(
+        requireNonNullElse(reader.replaying, message), fault, requireNonNull(reader.output));
   }
 }

@@ -46,6 +46,7 @@ final class QueueReader<S extends SourceSplit, A> implements SourceReader<RowDat
   private final Acknowledgements<A> acknowledgements;
   private final SchemaEvolution evolution = new SchemaEvolution();
   private final boolean continuous;
+  private final @Nullable Replay replay;
   private volatile long messages;
   private volatile boolean caughtUp;
   private volatile boolean summarized;
@@ -60,6 +61,7 @@ final class QueueReader<S extends SourceSplit, A> implements SourceReader<RowDat
     TableRun run = source.run();
     acknowledgements = new Acknowledgements<>(run);
     continuous = run != null && !run.bounded();
+    replay = run == null || run.replay() == null ? null : new Replay(run.replay(), context, reader);
   }
 
   @Override
@@ -80,7 +82,9 @@ final class QueueReader<S extends SourceSplit, A> implements SourceReader<RowDat
           reader.maintain();
           acknowledge();
           if (!summarized && acknowledgements.settled()) {
-            reader.summarize();
+            if (replay == null) {
+              reader.summarize();
+            }
             summarized = true;
           }
         });
@@ -114,12 +118,12 @@ final class QueueReader<S extends SourceSplit, A> implements SourceReader<RowDat
   @Override
   public InputStatus pollNext(ReaderOutput<RowData> output) throws Exception {
     context.output = output;
-    return context.matches.poll(() -> poll(output), availability);
+    return replay != null ? poll(output) : context.matches.poll(() -> poll(output), availability);
   }
 
   private InputStatus poll(ReaderOutput<RowData> output) throws Exception {
     availability.reset();
-    boolean more = evolution.poll(reader::poll);
+    boolean more = evolution.poll(replay == null ? reader::poll : replay::poll);
     context
         .flink()
         .metricGroup()
@@ -127,10 +131,10 @@ final class QueueReader<S extends SourceSplit, A> implements SourceReader<RowDat
         .getNumRecordsInCounter()
         .inc(context.messages - messages);
     messages = context.messages;
-    boolean done = context.assigned && reader.caughtUp();
+    boolean done = replay == null ? context.assigned && reader.caughtUp() : replay.isDone();
     // A loss that was found meanwhile must fail the task before a checkpoint can move past it.
     availability.throwIfFailed();
-    if (context.assigned && !reader.holdsWatermark()) {
+    if (replay == null && context.assigned && !reader.holdsWatermark()) {
       context.watermarks.advance(output);
     }
     caughtUp = done;
@@ -170,6 +174,9 @@ final class QueueReader<S extends SourceSplit, A> implements SourceReader<RowDat
   @Override
   public List<S> snapshotState(long checkpointId) {
     availability.throwIfFailed();
+    if (replay != null && !replay.isDone()) {
+      throw new IllegalStateException("A checkpoint must hold all of a replay or none of it");
+    }
     MessageReader.Snapshot<S, A> snapshot = reader.snapshot();
     acknowledgements.checkpointTaken(
         checkpointId, snapshot.acknowledgement(), caughtUp && source.run() != null && !continuous);

@@ -7,6 +7,7 @@ import dev.inlet.sources.reader.Availability;
 import dev.inlet.sources.reader.BadMessages;
 import dev.inlet.sources.reader.CheckpointRequest;
 import dev.inlet.sources.reader.MessageMatches;
+import dev.inlet.sources.reader.QuarantinedMessage;
 import dev.inlet.sources.reader.WatermarkTracker;
 import dev.inlet.sources.status.StatusReporter;
 import java.time.Duration;
@@ -34,6 +35,9 @@ public final class ReaderContext {
   /** Where rows go during a poll. */
   @Nullable ReaderOutput<RowData> output;
 
+  /** The message that is being replayed. If it fails again, it is stored as it was. */
+  @Nullable QuarantinedMessage replaying;
+
   long messages;
   boolean assigned;
 
@@ -46,7 +50,7 @@ public final class ReaderContext {
     matches =
         new MessageMatches(handle.displayName(), handle.options(), source.run(), reporter, flink);
     watermarks = new WatermarkTracker(shape.watermarks(), flink.metricGroup(), reporter);
-    badMessages = new BadMessages(handle.options(), source.run() != null, reporter, flink);
+    badMessages = new BadMessages(handle.options(), source.run(), reporter, flink);
   }
 
   public SourceReaderContext flink() {

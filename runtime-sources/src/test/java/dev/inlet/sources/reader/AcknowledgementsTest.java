@@ -13,7 +13,16 @@ class AcknowledgementsTest {
   private final AtomicLong committed = new AtomicLong();
   private final Acknowledgements<String> ofTable =
       new Acknowledgements<>(
-          new TableRun("id", new StatusChannel("unused", true), committed::get, true, null, null));
+          new TableRun(
+              "id",
+              new StatusChannel("unused", true),
+              committed::get,
+              true,
+              null,
+              null,
+              "",
+              "",
+              null));
 
   @Test
   void aCompletedCheckpointWaitsForItsCommit() {

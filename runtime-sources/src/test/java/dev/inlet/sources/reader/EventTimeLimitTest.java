@@ -80,7 +80,7 @@ class EventTimeLimitTest implements SourceOutput<RowData> {
   @Test
   void aMessageWithARowThatHasNoTimeEmitsNoneAndSaysWhy() {
     SourceReaderContext context = ReaderContexts.of(1);
-    BadMessages messages = new BadMessages(new SourceOptions(Map.of()), true, reporter, context);
+    BadMessages messages = new BadMessages(new SourceOptions(Map.of()), null, reporter, context);
     WatermarkTracker clock = clock(FIRST_FIELD);
     WatermarkTracker.PartitionWatermark lane = clock.addPartition(() -> true);
     List<RowData> rows = List.of(GenericRowData.of(PUBLISHED), new GenericRowData(1));

@@ -9,6 +9,7 @@ import dev.inlet.sources.json.ToInstant;
 import dev.inlet.sources.json.ToJson;
 import dev.inlet.sources.spark.udf.SparkEval;
 import dev.inlet.sources.spark.udf.SparkMoments;
+import dev.inlet.sources.spark.udf.SparkNumbers;
 import dev.inlet.sources.spark.udf.SparkPick;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -85,6 +86,7 @@ public final class ScalarFunctions {
               Stream.of(
                   new Declared(SparkEval.NAME, List.of(), flink -> new SparkEval(true)),
                   new Declared(SparkEval.RANDOM_NAME, List.of(), flink -> new SparkEval(false)),
+                  new Declared(SparkNumbers.NAME, List.of(), flink -> new SparkNumbers()),
                   new Declared(SparkMoments.NAME, List.of(), flink -> new SparkMoments())),
               Stream.of(SparkPick.Choice.values())
                   .map(

@@ -11,6 +11,7 @@ import dev.inlet.sources.spark.function.Expression.Literal;
 import dev.inlet.sources.spark.function.Expression.Native;
 import dev.inlet.sources.spark.function.StoredExpression;
 import dev.inlet.sources.spark.udf.SparkEval;
+import dev.inlet.sources.spark.udf.SparkNumbers;
 import dev.inlet.sources.spark.value.Intervals;
 import dev.inlet.sources.spark.value.SparkTypes;
 import java.math.BigDecimal;
@@ -22,10 +23,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.flink.table.types.logical.DayTimeIntervalType;
+import org.apache.flink.table.types.logical.DoubleType;
 import org.apache.flink.table.types.logical.IntType;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;
+import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.apache.flink.table.types.logical.VarBinaryType;
+import org.apache.flink.table.types.logical.VarCharType;
 
 /**
  * Writes expressions as Flink SQL. What the planner must see in order to join, rank or skip files
@@ -54,14 +58,80 @@ record FlinkSql(Calls calls, Map<Expression, Expression> eventTimes, Set<Express
       return sql.toString();
     } else if (expression instanceof Literal literal) {
       return literal(literal).orElseGet(() -> evaluated(literal));
-    } else if (expression instanceof Expression.Call call
-        && call.function().name().equals("cast")
-        && call.arguments().get(0) instanceof Native own
-        && own.type().is(LogicalTypeFamily.EXACT_NUMERIC)
-        && TypeWidening.isLossless(own.type(), call.type())) {
-      return "CAST(" + value(own) + " AS " + type(call.type()) + ")";
+    } else if (isWidening(expression)) {
+      return typed(expression.arguments().get(0), expression.type());
+    } else if (isArithmetic(expression)) {
+      return numbers(nameOf(expression), expression.arguments());
+    } else if (isChoice(expression)) {
+      List<Expression> x = expression.arguments();
+      return "(CASE WHEN "
+          + condition(x.get(0))
+          + " THEN "
+          + typed(x.get(1), expression.type())
+          + " ELSE "
+          + typed(x.get(2), expression.type())
+          + " END)";
     }
     return evaluated(expression);
+  }
+
+  private static String nameOf(Expression expression) {
+    return expression instanceof Expression.Call call ? call.function().name() : "";
+  }
+
+  private String typed(Expression value, LogicalType type) {
+    return "CAST(" + value(value) + " AS " + type(type) + ")";
+  }
+
+  private static boolean isWidening(Expression expression) {
+    return nameOf(expression).equals("cast")
+        && expression.arguments().get(0) instanceof Native own
+        && own.type().is(LogicalTypeFamily.EXACT_NUMERIC)
+        && (TypeWidening.isLossless(own.type(), expression.type())
+            || (own.type() instanceof IntType && expression.type() instanceof DoubleType));
+  }
+
+  /** Whether it can't fail, so that it may be computed where Spark would not compute it. */
+  private static boolean isPlain(Expression expression) {
+    return expression instanceof Literal
+        || isWidening(expression)
+        || (expression instanceof Native && expression.arguments().isEmpty());
+  }
+
+  private static boolean isArithmetic(Expression expression) {
+    return SparkNumbers.OPERATORS.contains(nameOf(expression))
+        && expression
+            .type()
+            .isAnyOf(LogicalTypeRoot.INTEGER, LogicalTypeRoot.BIGINT, LogicalTypeRoot.DOUBLE)
+        && areNumbers(expression.arguments(), expression.type());
+  }
+
+  private static boolean areNumbers(List<Expression> x, LogicalType type) {
+    return x.stream().allMatch(each -> each.type().getTypeRoot() == type.getTypeRoot())
+        && isPlain(x.get(1));
+  }
+
+  private String numbers(String operator, List<Expression> x) {
+    LogicalType type = x.get(0).type();
+    return SparkNumbers.NAME
+        + "("
+        + SparkNumbers.OPERATORS.indexOf(operator)
+        + ", "
+        + typed(x.get(0), type)
+        + ", "
+        + typed(x.get(1), type)
+        + ")";
+  }
+
+  /** Whether it picks one of two plain numbers or strings by a comparison of plain values. */
+  private static boolean isChoice(Expression expression) {
+    List<Expression> x = expression.arguments();
+    return nameOf(expression).matches("if|case")
+        && x.size() == 3
+        && (SparkTypes.isNumeric(expression.type()) || expression.type() instanceof VarCharType)
+        && COMPARISONS.contains(nameOf(x.get(0)))
+        && Stream.concat(x.get(0).arguments().stream(), x.stream().skip(1))
+            .allMatch(FlinkSql::isPlain);
   }
 
   /** Writes a column of a result, with exactly its type. */
@@ -75,6 +145,11 @@ record FlinkSql(Calls calls, Map<Expression, Expression> eventTimes, Set<Express
 
   private static Optional<String> literal(Literal literal) {
     Object value = literal.value();
+    if (value instanceof Double number
+        && literal.type() instanceof DoubleType
+        && number.equals((double) number.intValue())) {
+      return Optional.of("CAST(" + number.intValue() + " AS DOUBLE)");
+    }
     if (value instanceof Boolean
         || (value instanceof Long whole && literal.type() instanceof IntType && whole >= 0)) {
       return Optional.of(value.toString());
@@ -124,6 +199,8 @@ record FlinkSql(Calls calls, Map<Expression, Expression> eventTimes, Set<Express
           + ")";
     } else if (name.equals("not")) {
       return "(NOT " + condition(x.get(0)) + ")";
+    } else if (COMPARISONS.contains(name) && areNumbers(x, new DoubleType())) {
+      return "(" + numbers("compare", x) + " " + name + " 0)";
     } else if (!comparesAlike(x.get(0).type())
         || x.stream()
             .anyMatch(each -> each instanceof Literal literal && literal.value() == null)) {

@@ -10,11 +10,13 @@ import dev.inlet.sources.function.Argument;
 import dev.inlet.sources.function.FormatOptions;
 import dev.inlet.sources.function.ReadFunction;
 import dev.inlet.sources.spark.function.Calls;
+import dev.inlet.sources.spark.function.Evaluator;
 import dev.inlet.sources.spark.function.Expression;
 import dev.inlet.sources.spark.function.Expression.Native;
 import dev.inlet.sources.spark.function.StoredExpression;
 import dev.inlet.sources.spark.value.Coercion;
 import dev.inlet.sources.spark.value.SparkTypes;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -91,6 +93,8 @@ record QueryAnalyzer(Analysis analysis, Scope outer) {
   Relation relation(Query query) {
     if (query instanceof Query.Table table) {
       return analysis.at(table.name().at(), () -> table(table));
+    } else if (query instanceof Query.Snapshot snapshot) {
+      return analysis.at(snapshot.name().at(), () -> snapshot(snapshot));
     } else if (query instanceof Query.Read read) {
       return analysis.at(
           read.at(),
@@ -135,7 +139,7 @@ record QueryAnalyzer(Analysis analysis, Scope outer) {
     return defined != null
         ? defined.get()
         : source(
-            (table.streamed() ? "STREAM " : "") + analysis.tables.existing(name),
+            (table.streamed() ? "STREAM " : "") + analysis.tables.existing(name) + table.options(),
             analysis.tables.qualifier(name),
             Set.of());
   }
@@ -341,5 +345,38 @@ record QueryAnalyzer(Analysis analysis, Scope outer) {
             + SparkText.flinkString(analysis.zone.getId())
             + ")"
         : sql;
+  }
+
+  private Relation snapshot(Query.Snapshot snapshot) {
+    List<String> name = snapshot.name().parts();
+    boolean byVersion = snapshot.argument().equals("VERSION");
+    StoredExpression constant =
+        StoredExpression.of(
+            analysis.calls.cast(
+                terms(Relation.ONE_ROW).perRow(snapshot.value()),
+                byVersion ? SparkTypes.BIGINT : SparkTypes.TIMESTAMP),
+            analysis.zone);
+    Evaluator evaluator = new Evaluator(constant.expression(), constant.natives(), analysis.zone);
+    evaluator.readFrom(clock -> Instant.now());
+    Object value =
+        constant.natives().stream()
+                .allMatch(each -> analysis.flink().value(each).equals("CURRENT_TIMESTAMP"))
+            ? evaluator.evaluate()
+            : null;
+    if (value == null) {
+      throw Analysis.invalid(
+          "AS OF needs a constant that is not NULL.",
+          "Write a number, a time, or one that is computed from current_timestamp().");
+    }
+    return source(
+        "read_snapshot("
+            + SparkText.flinkString(analysis.tables.existing(name))
+            + ", `"
+            + snapshot.argument()
+            + "` => "
+            + SparkText.flinkString(value.toString())
+            + ")",
+        analysis.tables.qualifier(name),
+        Set.of());
   }
 }

@@ -252,6 +252,14 @@ public final class SparkDialect {
     } else if (part instanceof SparkStatement.ColumnName column) {
       return EncodingUtils.escapeIdentifier(
           find(columns, column.name()).map(Column::name).orElse(column.name()));
+    } else if (part instanceof SparkStatement.Quarantine owner) {
+      String table = analysis.tables.existing(owner.name());
+      if (all.stream().anyMatch(SparkStatement.Value.class::isInstance)) {
+        columns =
+            columnsOf(
+                table.endsWith("_quarantine`") ? table : table.replaceFirst("`$", "_quarantine`"));
+      }
+      return table;
     } else if (part instanceof SparkStatement.TableName table) {
       if (!table.creates() && all.stream().anyMatch(SparkStatement.Value.class::isInstance)) {
         columns = columnsOf(analysis.tables.existing(table.name()));

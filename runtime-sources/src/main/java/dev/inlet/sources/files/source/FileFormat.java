@@ -1,5 +1,6 @@
 package dev.inlet.sources.files.source;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.inlet.errors.InletException;
@@ -21,11 +22,13 @@ import dev.inlet.sources.files.typed.AvroFile;
 import dev.inlet.sources.files.typed.ParquetFileOptions;
 import dev.inlet.sources.payload.infer.ObservedType;
 import dev.inlet.sources.payload.value.KeyMatchListener;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
 import java.nio.charset.Charset;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
@@ -134,6 +137,35 @@ public final class FileFormat implements Serializable {
     return text == null
         ? new LineReader(textFile(path, resources))
         : text.open(textFile(path, resources), folders, matches);
+  }
+
+  /**
+   * Opens the text of one record of a JSON or CSV file. Its quotes are the usual ones, whatever the
+   * file's were.
+   */
+  FileRowReader openRecord(
+      String path, byte[] record, PartitionFolders folders, KeyMatchListener matches)
+      throws IOException {
+    TreeMap<String, String> plain = new TreeMap<>(options);
+    plain
+        .keySet()
+        .removeAll(
+            Set.of(
+                "skip-lines",
+                "quote-character",
+                "disable-quote-character",
+                "escape-character",
+                "quote-escape-character"));
+    return requireNonNull(
+            new FileFormat(new FileFormatOptions(name, plain), columns, ZoneOffset.UTC).text)
+        .open(
+            new TextFileReader(path, name, new ByteArrayInputStream(record), UTF_8),
+            folders,
+            matches);
+  }
+
+  boolean hasTextRecords() {
+    return text != null;
   }
 
   /** Notes the fields of a file, or of its first records. */

@@ -8,6 +8,7 @@ import dev.inlet.sources.files.listing.FileStore;
 import dev.inlet.sources.files.listing.ListedFile;
 import dev.inlet.sources.option.SourceOptions;
 import dev.inlet.sources.reader.AssignmentComplete;
+import dev.inlet.sources.reader.ReplayFiles;
 import dev.inlet.sources.spi.MessageReader;
 import dev.inlet.sources.spi.PartitionOutput;
 import dev.inlet.sources.spi.ReaderContext;
@@ -23,6 +24,7 @@ import java.util.stream.Stream;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the files that one subtask is given, and asks for more when it has none. */
@@ -36,6 +38,7 @@ final class FilesReader implements MessageReader<FileSplit, List<FileSplit>> {
   private final StatusReporter.CountedNotice corrupt;
   private final Deque<FileSplit> waiting = new ArrayDeque<>();
   private @Nullable OpenFile current;
+  private @Nullable OpenFile replayed;
   private boolean requested;
   private boolean drained;
 
@@ -165,6 +168,36 @@ final class FilesReader implements MessageReader<FileSplit, List<FileSplit>> {
     return null;
   }
 
+  /** JSON and CSV are read from the quarantine, and other formats from their file. */
+  @Override
+  public boolean replay(ReplayFiles.Item stored, PartitionOutput into) throws IOException {
+    FileSplit place = OpenFile.placeOf(stored.message());
+    ListedFile file = place.file();
+    try {
+      if (handle.format().hasTextRecords()) {
+        try (OpenFile text =
+            new OpenFile(handle, new FileSplit(file, 0), context.matches(), corrupt)) {
+          return text.emitStored(stored.message(), into);
+        }
+      }
+      if (replayed == null
+          || !replayed.split().file().equals(file)
+          || replayed.split().records() > place.records()) {
+        IOUtils.closeQuietly(replayed);
+        // Only a file that has been begun is checked for changes.
+        replayed = open(new FileSplit(file, 1));
+      }
+      return replayed != null && replayed.emitRecord(place.records(), into);
+    } catch (RuntimeException e) {
+      context.warn(
+          InletException.findIn(e)
+              .filter(own -> own.code() == ErrorCode.BAD_FILE)
+              .orElseThrow(() -> e)
+              .problem());
+      return false;
+    }
+  }
+
   @Override
   public boolean caughtUp() {
     return drained && handle.listsOnce();
@@ -190,6 +223,7 @@ final class FilesReader implements MessageReader<FileSplit, List<FileSplit>> {
 
   @Override
   public void close() throws IOException {
+    IOUtils.closeQuietly(replayed);
     if (current != null) {
       current.close();
     }

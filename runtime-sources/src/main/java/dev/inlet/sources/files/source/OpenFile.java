@@ -12,6 +12,7 @@ import dev.inlet.sources.option.SourceOptions;
 import dev.inlet.sources.payload.value.BadValueException;
 import dev.inlet.sources.payload.value.KeyMatchListener;
 import dev.inlet.sources.reader.BadMessages;
+import dev.inlet.sources.reader.QuarantinedMessage;
 import dev.inlet.sources.spi.Message;
 import dev.inlet.sources.spi.PartitionOutput;
 import dev.inlet.sources.status.StatusReporter;
@@ -19,7 +20,9 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import org.apache.flink.api.common.eventtime.TimestampAssigner;
 import org.apache.flink.core.fs.CloseableRegistry;
 import org.apache.flink.table.data.GenericRowData;
@@ -36,7 +39,9 @@ final class OpenFile implements Closeable, KeyMatchListener, Message {
   private final boolean permissive;
   private final boolean goesOn;
   private final CloseableRegistry resources = new CloseableRegistry();
-  private final long resumeAt;
+  private long resumeAt;
+  private byte @Nullable [] storedText;
+  private @Nullable BadRecordException bad;
   private @Nullable FileRowReader rows;
   private @Nullable RowAssembler assembler;
   private long records;
@@ -68,16 +73,20 @@ final class OpenFile implements Closeable, KeyMatchListener, Message {
             options.get(FilesOptions.GENERIC) ? path : file.path(),
             options.get(FilesOptions.NULL_FOLDER));
     assembler = new RowAssembler(handle, path, file, folders, matches);
-    return handle
-        .format()
-        .open(
-            path,
-            file,
-            handle.shape().produced().getFieldNames(),
-            options.has(FilesOptions.PARTITION_COLUMNS) ? PartitionFolders.NONE : folders,
-            goesOn,
-            this,
-            resources);
+    PartitionFolders ofRecords =
+        options.has(FilesOptions.PARTITION_COLUMNS) ? PartitionFolders.NONE : folders;
+    return storedText != null
+        ? handle.format().openRecord(path, storedText, ofRecords, this)
+        : handle
+            .format()
+            .open(
+                path,
+                file,
+                handle.shape().produced().getFieldNames(),
+                ofRecords,
+                goesOn,
+                this,
+                resources);
   }
 
   /** Reads one record, and returns whether there was one. */
@@ -87,8 +96,10 @@ final class OpenFile implements Closeable, KeyMatchListener, Message {
       if (rows == null) {
         rows = open();
       }
+      bad = null;
       read = rows.next();
     } catch (BadRecordException e) {
+      bad = e;
       if (records >= resumeAt) {
         handle(e, output);
       }
@@ -112,7 +123,7 @@ final class OpenFile implements Closeable, KeyMatchListener, Message {
   }
 
   private void handle(BadRecordException record, PartitionOutput output) {
-    String place = file.path() + ", " + record.place().toLowerCase(Locale.ROOT);
+    String place = positionText();
     RowData row = permissive ? requireNonNull(assembler).ofCorrupt(record) : null;
     if (row != null) {
       corrupt.add(
@@ -124,7 +135,7 @@ final class OpenFile implements Closeable, KeyMatchListener, Message {
                   + " on_error => 'fail', 'skip' or 'quarantine' keeps them out.");
       emit(row, output);
     } else if (goesOn) {
-      output.reject(place, record.text().getBytes(UTF_8), record);
+      output.reject(this, record);
     } else {
       throw record.asFailure(
           path, " on_error => 'quarantine' or 'skip' goes on without such records.");
@@ -143,14 +154,75 @@ final class OpenFile implements Closeable, KeyMatchListener, Message {
 
   @Override
   public String positionText() {
-    return file.path() + ", record " + (records + 1);
+    return file.path()
+        + ", "
+        + (bad != null ? bad.place().toLowerCase(Locale.ROOT) : "record " + (records + 1));
+  }
+
+  @Override
+  public QuarantinedMessage.Attributes attributes() {
+    return new QuarantinedMessage.Attributes(
+        null,
+        Map.of(),
+        Map.of(
+            "file",
+            file.path(),
+            "size",
+            String.valueOf(file.size()),
+            "modified",
+            String.valueOf(file.modified()),
+            "record",
+            String.valueOf(records),
+            "preamble",
+            rows == null ? "" : rows.preamble()));
+  }
+
+  /** Returns the file that a quarantined record came from, and how many records stood before it. */
+  static FileSplit placeOf(QuarantinedMessage stored) {
+    ToLongFunction<String> number = name -> Long.parseLong(requireNonNull(stored.detail(name)));
+    return new FileSplit(
+        new ListedFile(
+            requireNonNull(stored.detail("file")),
+            number.applyAsLong("size"),
+            number.applyAsLong("modified")),
+        number.applyAsLong("record"));
   }
 
   /**
-   * Only a row without an event time is rejected after it was read, and its text is gone by then.
+   * Reads a quarantined record from its stored text, unless that holds none or several: a part of
+   * it could fail after another has landed.
    */
+  boolean emitStored(QuarantinedMessage stored, PartitionOutput output) throws IOException {
+    storedText = (stored.detail("preamble") + new String(stored.payload(), UTF_8)).getBytes(UTF_8);
+    FileRowReader trial = open();
+    return hasNext(trial) && !hasNext(trial) && emitNext(output);
+  }
+
+  private static boolean hasNext(FileRowReader reader) throws IOException {
+    try {
+      return reader.next() != null;
+    } catch (BadRecordException e) {
+      return true;
+    }
+  }
+
+  /** Reads on to one record, emits only that, and returns whether there was one. */
+  boolean emitRecord(long index, PartitionOutput output) {
+    resumeAt = index;
+    boolean more = true;
+    while (more && records <= index) {
+      more = emitNext(output);
+    }
+    return more;
+  }
+
+  /** A record that has no text of its own is shown as JSON. */
   @Override
   public byte[] copyOfPayload() {
+    String text = bad != null ? bad.text() : requireNonNull(rows).lastRecord();
+    if (text != null) {
+      return text.getBytes(UTF_8);
+    }
     try {
       return requireNonNull(new ToJson(handle.shape().produced()).eval(current)).toBytes();
     } catch (IOException e) {

@@ -48,6 +48,7 @@ final class CsvRowReader implements FileRowReader {
   private long headerLine;
   private long recordCount;
   private boolean blank;
+  private List<String> lastCells = List.of();
 
   CsvRowReader(
       CsvFileOptions rules, TextFileReader text, PartitionFolders folders, KeyMatchListener matches)
@@ -79,6 +80,7 @@ final class CsvRowReader implements FileRowReader {
   @Override
   public @Nullable RowData next() throws IOException {
     for (List<String> cells = nextCells(); cells != null; cells = nextCells()) {
+      lastCells = cells;
       RowData row = row(cells);
       if (row != null) {
         return row;
@@ -335,18 +337,9 @@ final class CsvRowReader implements FileRowReader {
 
   private BadRecordException refusal(
       List<String> cells, String problem, String remedy, @Nullable GenericRowData partial) {
-    String delimiter = String.valueOf(records.delimiter());
-    String line =
-        cells.stream()
-            .map(
-                cell ->
-                    cell.contains(delimiter) || cell.matches("(?s).*[\"\r\n].*")
-                        ? '"' + cell.replace("\"", "\"\"") + '"'
-                        : cell)
-            .collect(joining(delimiter));
     return new BadRecordException(
         "Line " + records.line(),
-        line,
+        lineOf(cells),
         problem,
         recordCount == 1 && mayHaveHeader() ? remedy + " " + HEADER_REMEDY.strip() : remedy,
         partial);
@@ -360,5 +353,26 @@ final class CsvRowReader implements FileRowReader {
         .map(other -> other.replace("\t", "\\t"))
         .map(other -> "If '" + other + "' parts the values, set 'csv.field-delimiter' to it. ")
         .orElse("");
+  }
+
+  private String lineOf(List<String> cells) {
+    String delimiter = String.valueOf(records.delimiter());
+    return cells.stream()
+        .map(
+            cell ->
+                cell.contains(delimiter) || cell.matches("(?s).*[\"\r\n].*")
+                    ? '"' + cell.replace("\"", "\"\"") + '"'
+                    : cell)
+        .collect(joining(delimiter));
+  }
+
+  @Override
+  public String lastRecord() {
+    return lineOf(lastCells);
+  }
+
+  @Override
+  public String preamble() {
+    return header.isEmpty() ? "" : lineOf(header) + "\n";
   }
 }

@@ -30,6 +30,16 @@ public interface FileRowReader {
    */
   @Nullable RowData next() throws IOException;
 
+  /** Returns the text of the last row read, or null if the format is not text. */
+  default @Nullable String lastRecord() {
+    return null;
+  }
+
+  /** Returns what must stand before a record's text for it to be read alone, such as a header. */
+  default String preamble() {
+    return "";
+  }
+
   /** Whether the last row read has only blank cells, some of them quoted. */
   default boolean wasBlank() {
     return false;

@@ -47,6 +47,7 @@ final class JsonFileRowReader implements FileRowReader {
   private final boolean evolves;
   private final boolean lineDelimited;
   private boolean keysUnchecked;
+  private @Nullable String lastRecord;
 
   JsonFileRowReader(
       JsonFileOptions rules,
@@ -83,6 +84,7 @@ final class JsonFileRowReader implements FileRowReader {
       if (record == null) {
         return null;
       }
+      lastRecord = record;
       byte[] bytes = record.getBytes(UTF_8);
       try {
         decoder.decode(bytes, 0, bytes.length, decoded);
@@ -160,5 +162,10 @@ final class JsonFileRowReader implements FileRowReader {
       }
     }
     return keys;
+  }
+
+  @Override
+  public @Nullable String lastRecord() {
+    return lastRecord;
   }
 }

@@ -1,18 +1,28 @@
 package dev.inlet.sources.pulsar.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.inlet.sources.reader.QuarantinedMessage;
 import dev.inlet.sources.spi.Message;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.pulsar.client.impl.BatchMessageIdImpl;
 import org.apache.pulsar.client.impl.ChunkMessageIdImpl;
 import org.apache.pulsar.client.impl.MessageIdImpl;
 import org.apache.pulsar.common.api.proto.KeyValue;
 import org.apache.pulsar.common.api.proto.MessageMetadata;
 import org.apache.pulsar.common.api.proto.SingleMessageMetadata;
+import org.apache.pulsar.common.naming.TopicName;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +58,7 @@ public final class MessageCursor implements Message {
   private boolean nullValue;
   private boolean compactedOut;
   private boolean hasProperties;
+  private byte @Nullable [] storedId;
 
   public MessageCursor(
       String partition, int partitionIndex, Entry entry, @Nullable Position firstChunk) {
@@ -207,6 +218,9 @@ public final class MessageCursor implements Message {
 
   /** Returns the id in the encoding of the client's {@code MessageId.toByteArray}. */
   public byte[] id() {
+    if (storedId != null) {
+      return storedId;
+    }
     Position at = entry.position();
     if (entry.isBatch()) {
       return new BatchMessageIdImpl(
@@ -219,5 +233,69 @@ public final class MessageCursor implements Message {
 
   private MessageIdImpl id(Position position) {
     return new MessageIdImpl(position.ledger(), position.entry(), partitionIndex);
+  }
+
+  @Override
+  public QuarantinedMessage.Attributes attributes() {
+    Map<String, String> properties = new LinkedHashMap<>();
+    properties().forEach(property -> properties.put(property.getKey(), property.getValue()));
+    Map<String, String> details =
+        new TreeMap<>(
+            Map.of(
+                "id",
+                HexFormat.of().formatHex(id()),
+                "eventTime",
+                String.valueOf(eventTime),
+                "keyIsBase64",
+                String.valueOf(keyIsBase64),
+                "tombstone",
+                String.valueOf(nullValue)));
+    Optional.ofNullable(schemaVersion())
+        .ifPresent(version -> details.put("schemaVersion", HexFormat.of().formatHex(version)));
+    byte[] key = key();
+    return new QuarantinedMessage.Attributes(
+        key == null ? null : new String(key, UTF_8), properties, details);
+  }
+
+  /**
+   * Returns a cursor at a quarantined message. One of version 1 has only its payload and position.
+   */
+  public static MessageCursor of(QuarantinedMessage stored) {
+    MessageMetadata metadata =
+        new MessageMetadata()
+            .setPublishTime(requireNonNull(stored.publishTime()))
+            .setEventTime(Long.parseLong(requireNonNullElse(stored.detail("eventTime"), "0")))
+            .setPartitionKeyB64Encoded(Boolean.parseBoolean(stored.detail("keyIsBase64")))
+            .setNullValue(
+                stored.payload().length == 0 && Boolean.parseBoolean(stored.detail("tombstone")));
+    Optional.ofNullable(stored.attributes().key()).ifPresent(metadata::setPartitionKey);
+    Optional.ofNullable(stored.detail("schemaVersion"))
+        .map(HexFormat.of()::parseHex)
+        .ifPresent(metadata::setSchemaVersion);
+    stored
+        .attributes()
+        .properties()
+        .forEach((key, value) -> metadata.addProperty().setKey(key).setValue(value));
+    long[] at =
+        Stream.of(requireNonNull(stored.position()).split(":", -1))
+            .mapToLong(Long::parseLong)
+            .toArray();
+    int partitionIndex = TopicName.getPartitionIndex(stored.origin());
+    MessageCursor cursor =
+        new MessageCursor(
+            stored.origin(),
+            partitionIndex,
+            new Entry(new Position(at[0], at[1], Position.WHOLE_ENTRY), metadata, stored.payload()),
+            null);
+    cursor.next();
+    cursor.storedId =
+        Optional.ofNullable(stored.detail("id"))
+            .map(HexFormat.of()::parseHex)
+            .orElse(
+                at.length > 2
+                    ? new BatchMessageIdImpl(at[0], at[1], partitionIndex, (int) at[2])
+                        .toByteArray()
+                    : null);
+    return cursor;
   }
 }

@@ -7,6 +7,7 @@ import dev.inlet.functions.read.QueryProperties;
 import dev.inlet.functions.read.ReadFunctions;
 import dev.inlet.functions.spark.SparkDialect;
 import dev.inlet.parser.tree.SqlAlterSchedule;
+import dev.inlet.parser.tree.SqlCopy;
 import dev.inlet.parser.tree.SqlCreateFlow;
 import dev.inlet.parser.tree.SqlCreateStreamingTable;
 import dev.inlet.parser.tree.SqlDescribeHistory;
@@ -14,8 +15,10 @@ import dev.inlet.parser.tree.SqlDescribeQuery;
 import dev.inlet.parser.tree.SqlDropFlow;
 import dev.inlet.parser.tree.SqlDropStreamingTable;
 import dev.inlet.parser.tree.SqlRefreshStreamingTable;
+import dev.inlet.parser.tree.SqlReplay;
 import dev.inlet.parser.tree.SqlShowStreamingTables;
 import dev.inlet.parser.tree.SqlStopStreamingTable;
+import dev.inlet.parser.tree.SqlUpkeep;
 import dev.inlet.session.StatementResult;
 import dev.inlet.session.internal.report.Execution;
 import dev.inlet.session.internal.result.InMemoryResult;
@@ -122,6 +125,15 @@ public final class StatementRunner {
       tables.alter(alter);
     } else if (statement instanceof SqlStopStreamingTable stop) {
       tables.stop(stop);
+    } else if (statement instanceof SqlUpkeep upkeep) {
+      return tables.upkeep(upkeep);
+    } else if (statement instanceof SqlReplay replay) {
+      new RowStatements(workspace, execution).replay(replay);
+    } else if (new RowStatements(workspace, execution).changesDataset(statement)) {
+      new RowStatements(workspace, execution).change(statement);
+    } else if (statement instanceof SqlCopy copy) {
+      new Export(workspace, execution, copy)
+          .write(() -> ((SqlCopy) ReadFunctions.DIALECT.parse(sql)).query(), inferred);
     } else if (statement instanceof SqlShowStreamingTables show) {
       return tables.show(show);
     } else if (statement instanceof SqlDescribeHistory describe) {
@@ -236,6 +248,7 @@ public final class StatementRunner {
         chosen.orElse(
             needsBatch(statement) ? RuntimeExecutionMode.BATCH : RuntimeExecutionMode.STREAMING);
     Environment environment = Environment.create(workspace, mode, overrides, inferred);
+
     Supplier<SqlNode> parse = () -> ReadFunctions.DIALECT.parse(sql);
     Operation operation = environment.operation(statement, parse);
     List<QueryOperation> queries = queriesOf(operation);

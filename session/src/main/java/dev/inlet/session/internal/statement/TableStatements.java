@@ -2,6 +2,7 @@ package dev.inlet.session.internal.statement;
 
 import dev.inlet.catalog.HistoryTable;
 import dev.inlet.catalog.control.Schedule;
+import dev.inlet.catalog.paimon.TableDetail;
 import dev.inlet.catalog.paimon.TableName;
 import dev.inlet.catalog.table.Flow;
 import dev.inlet.catalog.table.StreamingTable;
@@ -20,12 +21,14 @@ import dev.inlet.parser.tree.SqlDropStreamingTable;
 import dev.inlet.parser.tree.SqlRefreshStreamingTable;
 import dev.inlet.parser.tree.SqlShowStreamingTables;
 import dev.inlet.parser.tree.SqlStopStreamingTable;
+import dev.inlet.parser.tree.SqlUpkeep;
+import dev.inlet.refresh.change.Upkeep;
 import dev.inlet.refresh.define.DroppedUpstreams;
 import dev.inlet.refresh.define.RefreshMessages;
 import dev.inlet.refresh.define.RefreshType;
 import dev.inlet.refresh.define.TableLifecycle;
-import dev.inlet.refresh.define.TableOverview;
 import dev.inlet.refresh.define.TablePlanner;
+import dev.inlet.refresh.status.StatusTables;
 import dev.inlet.session.StatementResult;
 import dev.inlet.session.internal.report.Execution;
 import dev.inlet.session.internal.result.InMemoryResult;
@@ -235,8 +238,10 @@ final class TableStatements {
 
   StatementResult show(SqlShowStreamingTables show) {
     SqlIdentifier written = show.database();
+    String database = written == null ? null : database(written);
+    lifecycle.checkDetachedJobs();
     return new InMemoryResult(
-        TableOverview.COLUMNS, lifecycle.overview(written == null ? null : database(written)));
+        StatusTables.OVERVIEW_COLUMNS, StatusTables.overview(warehouse, database));
   }
 
   StatementResult history(SqlDescribeHistory describe) {
@@ -245,14 +250,7 @@ final class TableStatements {
 
   /** Returns the statement that makes a streaming table, or nothing for any other name. */
   Optional<StatementResult> showCreate(SqlIdentifier written) {
-    return Optional.of(qualify(written))
-        .filter(
-            id ->
-                id.getCatalogName().equals(TableName.CATALOG)
-                    && !workspace.catalogs.isTemporaryTable(id))
-        .flatMap(
-            id -> warehouse.streamingTable(new TableName(id.getDatabaseName(), id.getObjectName())))
-        .map(this::statementOf);
+    return stored(written).flatMap(warehouse::streamingTable).map(this::statementOf);
   }
 
   private StatementResult statementOf(StreamingTable table) {
@@ -305,7 +303,7 @@ final class TableStatements {
     return Positions.blame(written, () -> lifecycle.find(name)).name();
   }
 
-  private TableName resolve(SqlIdentifier written) {
+  TableName resolve(SqlIdentifier written) {
     ObjectIdentifier id = qualify(written);
     if (!id.getCatalogName().equals(TableName.CATALOG)) {
       throw Positions.error(
@@ -323,7 +321,40 @@ final class TableStatements {
         });
   }
 
+  /** Returns the warehouse's table that a name means, unless a temporary one hides it. */
+  Optional<TableName> stored(SqlIdentifier written) {
+    return Optional.of(qualify(written))
+        .filter(
+            id ->
+                id.getCatalogName().equals(TableName.CATALOG)
+                    && !workspace.catalogs.isTemporaryTable(id))
+        .map(id -> TableName.of(id.toObjectPath()));
+  }
+
   private ObjectIdentifier qualify(SqlIdentifier written) {
     return workspace.catalogs.qualifyIdentifier(UnresolvedIdentifier.of(written.names));
+  }
+
+  StatementResult upkeep(SqlUpkeep upkeep) {
+    TableName name =
+        stored(upkeep.name())
+            .filter(each -> !each.table().contains("$") && warehouse.live().find(each).isPresent())
+            .orElseThrow(
+                () ->
+                    Positions.error(
+                        upkeep.name(),
+                        ErrorCode.TABLE_NOT_FOUND,
+                        "The warehouse stores no table " + upkeep.name() + ".",
+                        "Check the name with SHOW TABLES. A view has no files."));
+    switch (upkeep.action()) {
+      case OPTIMIZE -> new Upkeep(workspace.context(execution)).optimize(name);
+      case VACUUM -> new Upkeep(workspace.context(execution)).vacuum(name, upkeep.retained());
+      case DESCRIBE_DETAIL -> {
+        return new InMemoryResult(
+            TableDetail.COLUMNS,
+            List.of(TableDetail.of(name, warehouse.live().find(name).orElseThrow())));
+      }
+    }
+    return InMemoryResult.none();
   }
 }

@@ -1,7 +1,7 @@
 /**
  * Internal. Hands each statement to what runs its kind.
  *
- * <p>May use: session, session.internal.report, session.internal.result,
+ * <p>May use: session.internal.text, session, session.internal.report, session.internal.result,
  * session.internal.workspace.
  */
 @NullMarked

@@ -12,6 +12,7 @@ import dev.inlet.refresh.run.SourceNotices;
 import dev.inlet.sources.function.InferredSchemas;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlDataTypeSpec;
@@ -26,13 +27,19 @@ import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.api.TableConfig;
 import org.apache.flink.table.api.internal.TableEnvironmentImpl;
+import org.apache.flink.table.catalog.CatalogTable;
+import org.apache.flink.table.catalog.ContextResolvedTable;
+import org.apache.flink.table.catalog.ResolvedCatalogTable;
 import org.apache.flink.table.catalog.ResolvedSchema;
+import org.apache.flink.table.connector.sink.DynamicTableSink;
 import org.apache.flink.table.factories.PlannerFactoryUtil;
 import org.apache.flink.table.operations.ModifyOperation;
 import org.apache.flink.table.operations.Operation;
 import org.apache.flink.table.operations.QueryOperation;
+import org.apache.flink.table.operations.StagedSinkModifyOperation;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.planner.delegation.PlannerBase;
 import org.apache.flink.table.types.logical.LogicalType;
@@ -210,5 +217,22 @@ public final class Environment extends TableEnvironmentImpl {
         return FunctionUtils.uncheckedSupplier(() -> execEnv.executeAsync(graph)).get();
       }
     };
+  }
+
+  /**
+   * Returns the operation that writes a query's rows, as the columns of {@code schema}, to a sink
+   * of Inlet's own.
+   */
+  public static ModifyOperation insert(
+      QueryOperation rows, ResolvedSchema schema, DynamicTableSink sink) {
+    ContextResolvedTable into =
+        ContextResolvedTable.anonymous(
+            "table",
+            new ResolvedCatalogTable(
+                CatalogTable.newBuilder()
+                    .schema(Schema.newBuilder().fromResolvedSchema(schema).build())
+                    .build(),
+                schema));
+    return new StagedSinkModifyOperation(into, rows, Map.of(), null, false, Map.of(), sink);
   }
 }

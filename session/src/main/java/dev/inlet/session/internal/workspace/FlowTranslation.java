@@ -30,13 +30,8 @@ import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.table.api.ApiExpression;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.api.Expressions;
-import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.api.Table;
-import org.apache.flink.table.catalog.CatalogTable;
-import org.apache.flink.table.catalog.ContextResolvedTable;
-import org.apache.flink.table.catalog.ResolvedCatalogTable;
 import org.apache.flink.table.catalog.ResolvedSchema;
-import org.apache.flink.table.operations.StagedSinkModifyOperation;
 import org.apache.flink.table.types.logical.BooleanType;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.utils.DataTypeUtils;
@@ -60,7 +55,8 @@ final class FlowTranslation {
       @Nullable ChangeRules cdc,
       TableLayout target,
       @Nullable StreamingTable table,
-      boolean quarantinedBefore) {
+      boolean quarantinedBefore,
+      boolean keepsLateRows) {
     header = sql.header();
     sameName = sql.sameName();
     this.target = target;
@@ -78,7 +74,8 @@ final class FlowTranslation {
                     .toList(),
                 changes,
                 cdc == null ? "" : cdc.description(),
-                identitiesOf(header)),
+                identitiesOf(header),
+                keepsLateRows),
             table,
             quarantinedBefore);
   }
@@ -109,14 +106,7 @@ final class FlowTranslation {
             rows.getResolvedSchema().getColumnDataTypes().stream()
                 .map(type -> DataTypeUtils.removeTimeAttribute(type).nullable())
                 .toList());
-    ContextResolvedTable into =
-        ContextResolvedTable.anonymous(
-            "table",
-            new ResolvedCatalogTable(
-                CatalogTable.newBuilder()
-                    .schema(Schema.newBuilder().fromResolvedSchema(schema).build())
-                    .build(),
-                schema));
+
     TranslatedPlan plan =
         flow.text()
             .check(
@@ -124,13 +114,9 @@ final class FlowTranslation {
                     flow.planner()
                         .environment
                         .translateTable(
-                            new StagedSinkModifyOperation(
-                                into,
+                            Environment.insert(
                                 rows.getQueryOperation(),
-                                Map.of(),
-                                null,
-                                false,
-                                Map.of(),
+                                schema,
                                 writer.sinkOf(
                                     flow.flow(),
                                     flow.cdc() == null

@@ -1,5 +1,7 @@
 package dev.inlet.session.internal.workspace;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.inlet.catalog.paimon.TableLayout;
 import dev.inlet.catalog.paimon.TableName;
 import dev.inlet.catalog.table.Flow;
@@ -9,6 +11,8 @@ import dev.inlet.catalog.table.TableDefinition;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import dev.inlet.functions.read.QueryProperties;
+import dev.inlet.functions.read.ReadFunctions;
+import dev.inlet.parser.spark.SparkText;
 import dev.inlet.parser.tree.TableElement;
 import dev.inlet.refresh.define.KnownSources;
 import dev.inlet.refresh.define.TableDraft;
@@ -24,11 +28,14 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.table.operations.QueryOperation;
 import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.table.utils.EncodingUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A dataset's SQL, validated. */
 final class SqlTableDraft implements TableDraft {
+  private final Workspace session;
   private final DatasetSql sql;
   private final KnownSources known;
   private final InferredSchemas inferred;
@@ -37,9 +44,12 @@ final class SqlTableDraft implements TableDraft {
   private final @Nullable ChangeRules cdc;
   private final TableLayout declared;
   private @Nullable TableLayout layout;
+  private boolean keepsLateRows;
 
   SqlTableDraft(Workspace session, DatasetSql sql, KnownSources known) {
     this.sql = sql;
+    this.session = session;
+    keepsLateRows = sql.header().clauses().keepsLateRows();
     this.known = known;
     boolean materialized = sql.text().isMaterialized();
     boolean inBatchMode = session.settings.mode().equals(Optional.of(RuntimeExecutionMode.BATCH));
@@ -130,7 +140,7 @@ final class SqlTableDraft implements TableDraft {
         || !QueryProperties.mayUpdate(flows.get(0).query())) {
       return keyless;
     }
-    new FlowTranslation(sql, null, keyless, null, false).add(flows.get(0));
+    new FlowTranslation(sql, null, keyless, null, false, false).add(flows.get(0));
     return !main.environment.lastQueryUpdates()
         ? keyless
         : declared.withKey(
@@ -157,7 +167,7 @@ final class SqlTableDraft implements TableDraft {
               QueryProperties.numberedDuplicates(flow.query())
                   .forEach(
                       (numbered, name) -> {
-                        if (table.layout().columns().getFieldIndex(numbered) < 0
+                        if (table.layoutFor(columns()).columns().getFieldIndex(numbered) < 0
                             && columns().getFieldIndex(numbered) >= 0) {
                           throw new InletException(
                               ErrorCode.INVALID_QUERY,
@@ -251,10 +261,61 @@ final class SqlTableDraft implements TableDraft {
 
   @Override
   public PlannedJob planOnce(Flow flow, StreamingTable table) {
-    FlowQuery query =
-        flows.stream().filter(each -> each.flow().equals(flow)).findFirst().orElseThrow();
+    return planBatch(
+        flows.stream().filter(each -> each.flow().equals(flow)).findFirst().orElseThrow(), table);
+  }
+
+  @Override
+  public PlannedJob planRows(Flow flow, String folder, StreamingTable table) {
+    FlowPlanner planner =
+        new FlowPlanner(
+            session, sql, known, RuntimeExecutionMode.BATCH, InferredSchemas.forQuery());
+    String schema =
+        table.layoutFor(columns()).columns().getFields().stream()
+            .map(
+                field ->
+                    EncodingUtils.escapeIdentifier(field.getName())
+                        + " "
+                        + field.getType().copy(true).asSerializableString())
+            .collect(joining(", "));
+    QueryOperation rows =
+        (QueryOperation)
+            planner.environment.operation(
+                ReadFunctions.DIALECT.parse(
+                    "SELECT * FROM read_files("
+                        + SparkText.flinkString(folder.replaceAll("[*?\\[\\]{}\\\\]", "\\\\$0"))
+                        + ", format => 'json', mode => 'FAILFAST', partitionColumns => '',"
+                        + " format_options => MAP['fail-on-missing-field', 'false'], schema => "
+                        + SparkText.flinkString(schema)
+                        + ")"));
+    return planBatch(
+        new FlowQuery(
+            flow,
+            sql.header().source(),
+            planner,
+            rows,
+            planner.environment.createTable(rows),
+            rows.getResolvedSchema().getColumnNames().stream()
+                .filter(name -> !isAlwaysGenerated(name))
+                .toList(),
+            null),
+        table);
+  }
+
+  @Override
+  public boolean takesRowsLater() {
+    return layout().primaryKey().isEmpty() && FlowTranslation.identitiesOf(sql.header()).isEmpty();
+  }
+
+  @Override
+  public void keepLateRows() {
+    keepsLateRows = true;
+  }
+
+  private PlannedJob planBatch(FlowQuery query, StreamingTable table) {
     FlowTranslation job =
-        new FlowTranslation(sql, null, table.layout(), table, table.definition().quarantines());
+        new FlowTranslation(
+            sql, null, table.layoutFor(columns()), table, table.definition().quarantines(), false);
     job.add(query);
     return query.planner().environment.jobOf(job.writer.finish());
   }
@@ -265,7 +326,8 @@ final class SqlTableDraft implements TableDraft {
       @Nullable StreamingTable table,
       boolean quarantinedBefore,
       List<StoredOperator> stored) {
-    FlowTranslation job = new FlowTranslation(sql, cdc, target, table, quarantinedBefore);
+    FlowTranslation job =
+        new FlowTranslation(sql, cdc, target, table, quarantinedBefore, keepsLateRows);
     List<String> warnings = new ArrayList<>(labels());
     Supplier<List<String>> version1State = List::of;
     for (FlowQuery flow :
@@ -323,5 +385,14 @@ final class SqlTableDraft implements TableDraft {
     } catch (InletException e) {
       throw flow.text().placed(e);
     }
+  }
+
+  private boolean isAlwaysGenerated(String name) {
+    return sql.header().clauses().elements(TableElement.Column.class).stream()
+        .anyMatch(
+            column ->
+                sql.sameName().test(column.name().getSimple(), name)
+                    && column.generation() != null
+                    && column.generation().always());
   }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.inlet.catalog.WarehouseCatalog;
 import dev.inlet.catalog.paimon.TableName;
 import dev.inlet.catalog.storage.Location;
-import dev.inlet.catalog.table.StreamingTable;
 import dev.inlet.catalog.table.Warehouse;
 import dev.inlet.functions.spark.SparkDialect;
 import dev.inlet.parser.spark.SparkStatement;
@@ -71,7 +70,7 @@ public final class Workspace implements AutoCloseable {
                 TableName.CATALOG,
                 new WarehouseCatalog(
                     warehouse,
-                    this::drop,
+                    new SessionStreamingTables(this),
                     new SessionViews(() -> storedOnly(TableName.DEFAULT_DATABASE))))
             .catalogStoreHolder(
                 CatalogStoreHolder.newBuilder()
@@ -88,18 +87,17 @@ public final class Workspace implements AutoCloseable {
     requireNonNull(running).notice(text);
   }
 
-  private void drop(StreamingTable table) {
-    lifecycle(requireNonNull(running)).drop(table.name(), false);
+  public TableLifecycle lifecycle(Execution execution) {
+    return new TableLifecycle(context(execution));
   }
 
-  public TableLifecycle lifecycle(Execution execution) {
-    return new TableLifecycle(
-        new LifecycleContext(
-            warehouse,
-            cluster,
-            settings.userSettings(),
-            new SessionTablePlanner(this, execution),
-            execution));
+  public LifecycleContext context(Execution execution) {
+    return new LifecycleContext(
+        warehouse,
+        cluster,
+        settings.userSettings(),
+        new SessionTablePlanner(this, execution),
+        execution);
   }
 
   /** Returns where the sources of a job that feeds no table can report. */

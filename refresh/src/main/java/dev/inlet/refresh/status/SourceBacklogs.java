@@ -1,4 +1,4 @@
-package dev.inlet.refresh.define;
+package dev.inlet.refresh.status;
 
 import dev.inlet.catalog.control.ControlStore;
 import dev.inlet.catalog.paimon.TableName;
@@ -24,7 +24,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Asks tables' sources in parallel how many messages are unread. */
-final class SourceBacklogs {
+public final class SourceBacklogs {
   private static final Logger LOG = LoggerFactory.getLogger(SourceBacklogs.class);
   private static final Duration TIMEOUT = Duration.ofSeconds(5);
   private static final int THREADS = 16;
@@ -32,7 +32,7 @@ final class SourceBacklogs {
   private SourceBacklogs() {}
 
   /** Returns the backlogs of those tables whose sources all answered in time. */
-  static Map<TableName, Long> of(List<StreamingTable> tables, ControlStore controls) {
+  public static Map<TableName, Long> of(List<StreamingTable> tables, ControlStore controls) {
     Map<TableName, Long> backlogs = new ConcurrentHashMap<>();
     ExecutorService threads =
         Executors.newFixedThreadPool(THREADS, new ExecutorThreadFactory("inlet-backlog"));

@@ -1,4 +1,4 @@
-package dev.inlet.app.output;
+package dev.inlet.session.internal.text;
 
 import static java.util.stream.Collectors.joining;
 

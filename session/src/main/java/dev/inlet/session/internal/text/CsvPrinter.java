@@ -1,4 +1,4 @@
-package dev.inlet.app.output;
+package dev.inlet.session.internal.text;
 
 import static java.util.stream.Collectors.joining;
 
@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import org.apache.flink.types.Row;
 
 /** CSV with a heading. NULL is an empty field, and the empty string is {@code ""}. */
-final class CsvPrinter implements RowPrinter {
+public final class CsvPrinter implements RowPrinter {
   private static final Pattern NEEDS_QUOTES = Pattern.compile("[\",\\r\\n]|^\\s|\\s$|^$");
 
   /** Text that a spreadsheet would run as a formula. Plain numbers and row kinds are exempt. */
@@ -21,7 +21,9 @@ final class CsvPrinter implements RowPrinter {
   private final Cells cells;
   private final Writer out;
 
-  CsvPrinter(Cells cells, Writer out) {
+  private long guarded;
+
+  public CsvPrinter(Cells cells, Writer out) {
     this.cells = cells;
     this.out = out;
   }
@@ -37,16 +39,22 @@ final class CsvPrinter implements RowPrinter {
   }
 
   private void line(List<JsonNode> values) throws IOException {
-    out.write(values.stream().map(CsvPrinter::field).collect(joining(",", "", "\n")));
+    out.write(values.stream().map(this::field).collect(joining(",", "", "\n")));
   }
 
-  private static String field(JsonNode value) {
+  /** Returns how many texts got an apostrophe in front. */
+  public long guarded() {
+    return guarded;
+  }
+
+  private String field(JsonNode value) {
     if (value.isNull()) {
       return "";
     }
     String text = Cells.text(value);
     if (value.isTextual() && FORMULA.matcher(text).matches()) {
       text = "'" + text;
+      guarded++;
     }
     return NEEDS_QUOTES.matcher(text).find() ? '"' + text.replace("\"", "\"\"") + '"' : text;
   }

@@ -1,4 +1,4 @@
-package dev.inlet.app.output;
+package dev.inlet.session.internal.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A result's rows as JSON values, from which every format takes its text. */
 public final class Cells {
-  static final ObjectMapper JSON =
+  public static final ObjectMapper JSON =
       JsonMapper.builder()
           .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
           .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
@@ -51,7 +51,7 @@ public final class Cells {
     this.zone = zone;
   }
 
-  List<String> names() {
+  public List<String> names() {
     List<String> names = new ArrayList<>(columns.stream().map(Column::getName).toList());
     if (updating) {
       String kind = "op";
@@ -75,7 +75,7 @@ public final class Cells {
   }
 
   /** Returns a scalar's bare text, and anything nested as JSON. */
-  static String text(JsonNode cell) {
+  public static String text(JsonNode cell) {
     return cell.isBigDecimal()
         ? cell.decimalValue().toPlainString()
         : cell.isValueNode() ? cell.asText() : cell.toString();

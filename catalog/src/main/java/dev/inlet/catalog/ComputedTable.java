@@ -2,61 +2,39 @@ package dev.inlet.catalog;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.inlet.catalog.control.RunLog;
-import dev.inlet.catalog.storage.Location;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.flink.api.common.io.GenericInputFormat;
 import org.apache.flink.api.common.io.NonParallelInput;
-import org.apache.flink.configuration.ConfigOption;
-import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.core.io.GenericInputSplit;
+import org.apache.flink.table.api.Schema;
+import org.apache.flink.table.catalog.CatalogTable;
+import org.apache.flink.table.catalog.Column;
+import org.apache.flink.table.catalog.ResolvedSchema;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.RuntimeConverter;
 import org.apache.flink.table.connector.source.DynamicTableSource;
-import org.apache.flink.table.connector.source.DynamicTableSource.DataStructureConverter;
 import org.apache.flink.table.connector.source.InputFormatProvider;
 import org.apache.flink.table.connector.source.ScanTableSource;
 import org.apache.flink.table.data.RowData;
-import org.apache.flink.table.factories.DynamicTableSourceFactory;
 import org.apache.flink.table.factories.FactoryUtil;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.types.Row;
 
-/**
- * The connector behind {@link HistoryTable}. A query gets the rows as they are when it is planned.
- */
-public final class HistoryTableFactory implements DynamicTableSourceFactory {
-  private static final String CONNECTOR = "inlet-history";
-  private static final ConfigOption<String> FOLDER =
-      ConfigOptions.key("path").stringType().noDefaultValue();
+/** A table that is not stored. A query gets the rows as they are when it is planned. */
+public record ComputedTable(List<Column> columns, Supplier<List<Row>> rows) {
+  static final String CONNECTOR = "inlet-computed";
 
-  static Map<String, String> optionsFor(RunLog log) {
-    return Map.of(FactoryUtil.CONNECTOR.key(), CONNECTOR, FOLDER.key(), log.folder.toString());
+  CatalogTable toCatalogTable() {
+    return CatalogTable.newBuilder()
+        .schema(Schema.newBuilder().fromResolvedSchema(ResolvedSchema.of(columns)).build())
+        .options(Map.of(FactoryUtil.CONNECTOR.key(), CONNECTOR))
+        .build();
   }
 
-  @Override
-  public String factoryIdentifier() {
-    return CONNECTOR;
-  }
-
-  @Override
-  public Set<ConfigOption<?>> requiredOptions() {
-    return Set.of(FOLDER);
-  }
-
-  @Override
-  public Set<ConfigOption<?>> optionalOptions() {
-    return Set.of();
-  }
-
-  @Override
-  public DynamicTableSource createDynamicTableSource(Context context) {
-    FactoryUtil.TableFactoryHelper helper = FactoryUtil.createTableFactoryHelper(this, context);
-    helper.validate();
-    RunLog log = new RunLog(Location.of(helper.getOptions().get(FOLDER)));
-    return new Scan(HistoryTable.rows(log), context.getPhysicalRowDataType());
+  DynamicTableSource toSource(DataType type) {
+    return new Scan(rows.get(), type);
   }
 
   private record Scan(List<Row> rows, DataType type) implements ScanTableSource {
@@ -85,10 +63,10 @@ public final class HistoryTableFactory implements DynamicTableSourceFactory {
     private static final long serialVersionUID = 1L;
 
     private final Row[] rows;
-    private final DataStructureConverter converter;
+    private final DynamicTableSource.DataStructureConverter converter;
     private int next;
 
-    Input(List<Row> rows, DataStructureConverter converter) {
+    Input(List<Row> rows, DynamicTableSource.DataStructureConverter converter) {
       this.rows = rows.toArray(Row[]::new);
       this.converter = converter;
     }

@@ -1,4 +1,4 @@
-package dev.inlet.app.output;
+package dev.inlet.session.internal.text;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -8,12 +8,12 @@ import java.util.List;
 import org.apache.flink.types.Row;
 
 /** One JSON object a line. */
-final class JsonPrinter implements RowPrinter {
+public final class JsonPrinter implements RowPrinter {
   private final Cells cells;
   private final List<String> names;
   private final Writer out;
 
-  JsonPrinter(Cells cells, Writer out) {
+  public JsonPrinter(Cells cells, Writer out) {
     this.cells = cells;
     this.out = out;
     names = cells.names();

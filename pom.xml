@@ -290,6 +290,7 @@
     <profile>
       <id>benchmarks</id>
       <modules>
+        <module>integration-tests/spark</module>
         <module>benchmarks/tally</module>
         <module>benchmarks/apache-connector</module>
         <module>benchmarks/runner</module>

@@ -6,13 +6,18 @@
   <artifactId>inlet-spark</artifactId>
   <version>0.1.0-SNAPSHOT</version>
   <packaging>pom</packaging>
-  <description>The class path of Apache Spark, which heavy tests compare Inlet with.</description>
+  <description>The class path of Apache Spark, which heavy tests and the benchmark compare Inlet with.</description>
 
   <dependencies>
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.13</artifactId>
-      <version>4.1.2</version>
+      <version>4.1.4</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql-kafka-0-10_2.13</artifactId>
+      <version>4.1.4</version>
     </dependency>
   </dependencies>
 

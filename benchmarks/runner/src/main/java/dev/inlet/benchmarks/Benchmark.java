@@ -4,8 +4,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.apache.flink.util.FileUtils;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -25,14 +25,17 @@ final class Benchmark implements Callable<Integer> {
     AVRO,
     RAW,
     UNBATCHED,
-    TABLE,
+    PEERS,
+    KEYED,
+    RELEASE,
     MNS,
     START,
     PIPELINE,
     LATENCY,
     TENFOLD,
     PARTITIONS,
-    CONTINUOUS
+    CONTINUOUS,
+    SERVER
   }
 
   @Parameters(
@@ -48,6 +51,11 @@ final class Benchmark implements Callable<Integer> {
       names = "--messages",
       description = "The main backlog's size. The others are shares of it.")
   long messages = 8_000_000;
+
+  @Option(
+      names = "--release",
+      description = "A checkout of an earlier Inlet, without which the case release is left out.")
+  @Nullable Path release;
 
   @Option(names = "--help", usageHelp = true, description = "Shows this help.")
   boolean help;
@@ -68,7 +76,7 @@ final class Benchmark implements Callable<Integer> {
     Measurements figures = new Measurements();
     try (Servers servers = new Servers(programs)) {
       BenchmarkContext bench = new BenchmarkContext(programs, servers, figures, messages);
-      useOnce(bench);
+      programs.useOnce();
       for (int round = 1; round <= rounds; round++) {
         for (Case next : cases) {
           if (round == rounds || next.compareTo(Case.TENFOLD) < 0) {
@@ -84,21 +92,7 @@ final class Benchmark implements Callable<Integer> {
     return 0;
   }
 
-  /** Runs Inlet once and waits for its class archive, which all later runs use. */
-  private static void useOnce(BenchmarkContext bench) throws Exception {
-    try (ChildProcess inlet = bench.programs().inletSql(bench.programs().newFolder(), "SELECT 1")) {
-      inlet.finish();
-    }
-    BenchmarkContext.await(
-        "the class archive",
-        () -> {
-          try (Stream<Path> files = Files.list(bench.programs().cache())) {
-            return files.anyMatch(file -> file.toString().endsWith(".jsa"));
-          }
-        });
-  }
-
-  private static void run(Case next, BenchmarkContext bench) throws Exception {
+  private void run(Case next, BenchmarkContext bench) throws Exception {
     switch (next) {
       case JSON -> new Throughput(bench).json();
       case INFERRED -> new Throughput(bench).inferred();
@@ -107,7 +101,14 @@ final class Benchmark implements Callable<Integer> {
       case AVRO -> new Throughput(bench).avro();
       case RAW -> new Throughput(bench).raw();
       case UNBATCHED -> new Throughput(bench).unbatched();
-      case TABLE -> new Tables(bench).oneRefresh();
+
+      case PEERS -> new Peers(bench).appended();
+      case KEYED -> new Peers(bench).keyed();
+      case RELEASE -> {
+        if (release != null) {
+          new ReleaseCase(bench, bench.programs().in(release.toAbsolutePath())).compare();
+        }
+      }
       case MNS -> new MnsDrain(bench).compare();
       case START -> new LatencyCases(bench).start();
       case PIPELINE -> new PipelineCase(bench).compare();
@@ -115,6 +116,7 @@ final class Benchmark implements Callable<Integer> {
       case TENFOLD -> new Throughput(bench).tenTimes();
       case PARTITIONS -> new Throughput(bench).partitions();
       case CONTINUOUS -> new Tables(bench).continuous();
+      case SERVER -> new Tables(bench).many();
     }
   }
 }

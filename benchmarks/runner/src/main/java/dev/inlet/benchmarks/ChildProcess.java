@@ -15,7 +15,7 @@ import java.util.concurrent.TimeUnit;
 
 /** A child process whose output lines, CPU time and memory are monitored. */
 final class ChildProcess implements AutoCloseable {
-  static final Duration PATIENCE = Duration.ofMinutes(2);
+  static final Duration PATIENCE = Duration.ofMinutes(5);
   private static final int LINES_IN_AN_ERROR = 40;
 
   record Line(String text, long nanos) {}

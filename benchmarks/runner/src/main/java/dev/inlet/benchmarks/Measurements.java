@@ -15,6 +15,10 @@ final class Measurements {
   enum Measure {
     RATE("Messages/s", "%,.0f"),
     CPU("CPU s per million", "%.2f"),
+    FIXED_CPU("Fixed CPU s", "%.1f"),
+    DISK("MB on disk", "%.1f"),
+    SCAN("Scan, s", "%.2f"),
+    SNAPSHOTS("Snapshots while idle", "%.0f"),
     MEMORY("Peak MB", "%,.0f"),
     FIRST_ROW("First row, s", "%.2f"),
     SECONDS("Seconds", "%.2f"),

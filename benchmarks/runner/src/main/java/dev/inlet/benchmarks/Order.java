@@ -28,6 +28,8 @@ record Order(
       "id BIGINT NOT NULL, customer STRING NOT NULL, product STRING NOT NULL, quantity INT NOT"
           + " NULL, amount DOUBLE NOT NULL, paid BOOLEAN NOT NULL, ordered_ms BIGINT NOT NULL, note"
           + " STRING NOT NULL";
+  static final String NULLABLE_SCHEMA = SCHEMA.replace(" NOT NULL", "");
+
   static final String AVRO_SCHEMA =
       SchemaBuilder.record("Order")
           .fields()
@@ -81,6 +83,12 @@ record Order(
             + ",\"note\":\""
             + note
             + "\"}")
+        .getBytes(UTF_8);
+  }
+
+  byte[] csv() {
+    return (id + "," + customer + "," + product + "," + quantity + "," + amount + "," + paid + ","
+            + orderedMs + ",\"" + note + "\"")
         .getBytes(UTF_8);
   }
 

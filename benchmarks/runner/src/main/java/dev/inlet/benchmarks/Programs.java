@@ -23,16 +23,51 @@ record Programs(Path checkout, Path scratch, String heap) {
     return new Programs(checkout, scratch, size);
   }
 
+  Programs in(Path otherCheckout) {
+    return new Programs(otherCheckout, scratch, heap);
+  }
+
   Path newFolder() throws IOException {
     return Files.createTempDirectory(scratch, "folder");
   }
 
   Path cache() {
-    return scratch.resolve("cache");
+    return scratch.resolve("cache-" + checkout.hashCode());
+  }
+
+  /** Runs Inlet once and waits for its class archive, which all later runs use. */
+  void useOnce() throws Exception {
+    try (ChildProcess inlet = inletSql(newFolder(), "SELECT 1")) {
+      inlet.finish();
+    }
+    BenchmarkContext.await(
+        "the class archive",
+        () -> {
+          try (Stream<Path> files = Files.list(cache())) {
+            return files.anyMatch(file -> file.toString().endsWith(".jsa"));
+          }
+        });
   }
 
   ChildProcess sandbox(String... arguments) throws IOException {
     return withHeap("2g").java("sandbox", "sandbox", "dev.inlet.sandbox.SandboxMain", arguments);
+  }
+
+  ChildProcess kafka() throws IOException {
+    return java(
+        "sandbox/kafka",
+        "kafka-broker",
+        "dev.inlet.sandbox.kafka.KafkaMain",
+        "--dir=" + newFolder());
+  }
+
+  /** Spark's class path has no jar of its own, and its program is a source file. */
+  ChildProcess spark(String... arguments) throws IOException {
+    return java(
+        "integration-tests/spark",
+        "spark",
+        checkout.resolve("benchmarks/spark/SparkLoad.java").toString(),
+        arguments);
   }
 
   ChildProcess apacheConnector(String... statements) throws IOException {
@@ -49,7 +84,11 @@ record Programs(Path checkout, Path scratch, String heap) {
 
   /** Starts {@code inlet sql}, which runs these statements and then waits for more. */
   ChildProcess inletSql(Path warehouse, String... statements) throws IOException {
-    String tally = checkout.resolve("benchmarks/tally/target/inlet-benchmark-tally.jar").toString();
+    String tally =
+        Path.of(
+                System.getProperty("inlet.checkout"),
+                "benchmarks/tally/target/inlet-benchmark-tally.jar")
+            .toString();
     List<String> jars =
         List.of(statements).contains(Selection.DECLARE_TALLY) ? List.of("--jar", tally) : List.of();
     ChildProcess inlet =
@@ -91,6 +130,8 @@ record Programs(Path checkout, Path scratch, String heap) {
     command.addAll(
         List.of(
             "--add-opens=java.base/java.util=ALL-UNNAMED",
+            "--add-opens=java.base/java.nio=ALL-UNNAMED",
+            "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
             "-Dinlet.log.file=" + scratch.resolve("logs/client.log"),
             "-cp"));
     command.add(
@@ -99,6 +140,8 @@ record Programs(Path checkout, Path scratch, String heap) {
             + Files.readString(target.resolve("classpath.txt")));
     command.add(main);
     command.addAll(List.of(arguments));
-    return new ChildProcess(new ProcessBuilder(command));
+    ProcessBuilder process = new ProcessBuilder(command);
+    process.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
+    return new ChildProcess(process);
   }
 }

@@ -31,6 +31,11 @@ enum Selection {
     return "SELECT 1 FROM %s WHERE tally(CAST(%d AS BIGINT), %s)".formatted(source, rows, columns);
   }
 
+  /** Returns the sum over the last {@code rows} of the first {@code orders}. */
+  long expectedSum(long orders, long rows) {
+    return expectedSum(orders) - expectedSum(orders - rows);
+  }
+
   /** Returns the sum that a reader of the first {@code rows} orders must come to. */
   long expectedSum(long rows) {
     return SUMS.computeIfAbsent(

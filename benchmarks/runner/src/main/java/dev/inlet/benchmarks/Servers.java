@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.apache.pulsar.client.admin.PulsarAdmin;
@@ -15,6 +16,7 @@ import org.apache.pulsar.client.api.PulsarClient;
 import org.apache.pulsar.client.api.PulsarClientException;
 import org.apache.pulsar.client.api.Schema;
 import org.apache.pulsar.common.protocol.schema.PostSchemaPayload;
+import org.jspecify.annotations.Nullable;
 
 /** A real broker that keeps every message, and the MNS emulator. */
 final class Servers implements AutoCloseable {
@@ -37,8 +39,11 @@ final class Servers implements AutoCloseable {
   private final PulsarAdmin admin;
   private final Map<Backlog, String> loaded = new HashMap<>();
   private int topics;
+  private final Programs programs;
+  private @Nullable KafkaServer kafka;
 
   Servers(Programs programs) throws IOException, InterruptedException {
+    this.programs = programs;
     sandbox =
         programs.sandbox(
             "--dir",
@@ -54,6 +59,13 @@ final class Servers implements AutoCloseable {
 
   static PulsarClient connect(String url) throws PulsarClientException {
     return PulsarClient.builder().serviceUrl(url).dnsLookupBind("127.0.0.1", 0).build();
+  }
+
+  KafkaServer kafka() throws IOException, InterruptedException {
+    if (kafka == null) {
+      kafka = new KafkaServer(programs);
+    }
+    return kafka;
   }
 
   String pulsarUrl() {
@@ -115,5 +127,6 @@ final class Servers implements AutoCloseable {
     admin.close();
     client.close();
     sandbox.close();
+    Optional.ofNullable(kafka).ifPresent(KafkaServer::close);
   }
 }

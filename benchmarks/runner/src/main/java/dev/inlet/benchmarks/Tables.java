@@ -1,6 +1,5 @@
 package dev.inlet.benchmarks;
 
-import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.inlet.benchmarks.ChildProcess.Moment;
@@ -20,32 +19,24 @@ import java.util.stream.IntStream;
 
 /** Benchmarks loading streaming tables, timed from process start to the commit of the last row. */
 record Tables(BenchmarkContext bench) {
-  private static final Duration IDLE_TIME = Duration.ofSeconds(10);
+  private static final Duration IDLE_TIME = Duration.ofSeconds(30);
+  static final int MANY = 200;
 
-  void oneRefresh() throws Exception {
-    String source = bench.readPulsar(bench.servers().topicWith(bench.mainBacklog()), true);
-    Path warehouse = bench.programs().newFolder();
-    try (ChildProcess inlet =
-        bench
-            .programs()
-            .inletSql(warehouse, "CREATE STREAMING TABLE t0 AS SELECT * FROM " + source)) {
-      inlet.await("Refreshed");
-      bench
-          .figures()
-          .add(
-              new Row("Into a streaming table", BenchmarkContext.INLET),
-              measures(inlet, inlet.now(), bench.messages()));
-    }
-    verify(warehouse, 1, bench.messages());
+  static Row rowOf(int tables) {
+    return new Row("Continuous tables: " + tables, BenchmarkContext.INLET);
+  }
+
+  void many() throws Exception {
+    continuous(MANY, 1000, bench.programs().withHeap("2g"));
   }
 
   void continuous() throws Exception {
-    for (int tables : List.of(1, 5, 20)) {
-      continuous(tables, bench.messages() / 2 / tables);
+    for (int tables : List.of(1, 20)) {
+      continuous(tables, bench.messages() / tables, bench.programs());
     }
   }
 
-  private void continuous(int tables, long rowsEach) throws Exception {
+  private void continuous(int tables, long rowsEach, Programs programs) throws Exception {
     Path warehouse = bench.programs().newFolder();
     List<String> topics = new ArrayList<>();
     try (ChildProcess inlet = bench.programs().inletSql(warehouse)) {
@@ -60,19 +51,24 @@ record Tables(BenchmarkContext bench) {
     for (String topic : topics) {
       bench.servers().publish(topic, Backlog.json(rowsEach, 1));
     }
-    try (ChildProcess server = bench.programs().inlet("serve", warehouse, List.of("--port", "0"))) {
+    try (ChildProcess server = programs.inlet("serve", warehouse, List.of("--port", "0"))) {
       for (int table = 0; table < tables; table++) {
-        Path snapshots = warehouse.resolve("default_database.db/t" + table + "/snapshot");
-        BenchmarkContext.await("the last commit", () -> committedRows(snapshots) >= rowsEach);
+        Path snapshots = snapshotsOf(warehouse, table);
+        BenchmarkContext.await(
+            "the last commit", () -> latest(snapshots, "totalRecordCount") >= rowsEach);
       }
       Moment loaded = server.now();
+      // The readers slow down after a while, and the compiler works off its queue.
       Thread.sleep(IDLE_TIME.toMillis());
-      double idle = 100 * (server.now().cpuSeconds() - loaded.cpuSeconds()) / IDLE_TIME.toSeconds();
+      long snapshots = snapshots(warehouse, tables);
+      Moment settled = server.now();
+      Thread.sleep(IDLE_TIME.toMillis());
+      double idle =
+          100 * (server.now().cpuSeconds() - settled.cpuSeconds()) / IDLE_TIME.toSeconds();
       Map<Measure, Double> measured = new EnumMap<>(measures(server, loaded, rowsEach * tables));
       measured.put(Measure.IDLE_CPU, idle);
-      bench
-          .figures()
-          .add(new Row("Continuous tables: " + tables, BenchmarkContext.INLET), measured);
+      measured.put(Measure.SNAPSHOTS, (double) snapshots(warehouse, tables) - snapshots);
+      bench.figures().add(rowOf(tables), measured);
     }
     verify(warehouse, tables, rowsEach);
   }
@@ -90,7 +86,19 @@ record Tables(BenchmarkContext bench) {
         end.seconds());
   }
 
-  private static long committedRows(Path snapshots) throws IOException {
+  private static Path snapshotsOf(Path warehouse, int table) {
+    return warehouse.resolve("default_database.db/t" + table + "/snapshot");
+  }
+
+  private static long snapshots(Path warehouse, int tables) throws IOException {
+    long all = 0;
+    for (int table = 0; table < tables; table++) {
+      all += latest(snapshotsOf(warehouse, table), "id");
+    }
+    return all;
+  }
+
+  private static long latest(Path snapshots, String field) throws IOException {
     // Paimon rewrites this hint in place, so it is empty for a moment.
     Path hint = snapshots.resolve("LATEST");
     String latest = Files.exists(hint) ? Files.readString(hint) : "";
@@ -98,27 +106,35 @@ record Tables(BenchmarkContext bench) {
         ? 0
         : new ObjectMapper()
             .readTree(snapshots.resolve("snapshot-" + latest).toFile())
-            .required("totalRecordCount")
+            .required(field)
             .asLong();
   }
 
   private void verify(Path warehouse, int tables, long rowsEach) throws Exception {
-    String all =
-        IntStream.range(0, tables)
-            .mapToObj(table -> "SELECT * FROM t" + table)
-            .collect(joining(" UNION ALL ", "(", ")"));
+    verify(
+        warehouse,
+        IntStream.range(0, tables).mapToObj(table -> "t" + table).toList(),
+        rowsEach,
+        rowsEach);
+  }
+
+  /** Checks that each relation has exactly the last {@code rows} of the first {@code orders}. */
+  void verify(Path warehouse, List<String> relations, long orders, long rows) throws Exception {
     try (ChildProcess inlet = bench.programs().inletSql(warehouse, Selection.DECLARE_TALLY)) {
-      for (int table = 0; table < tables; table++) {
-        inlet.type(
-            Selection.ALL.query("t" + table + " /*+ OPTIONS('scan.parallelism' = '1') */", rowsEach)
-                + ";");
-        BenchmarkContext.check(inlet.await(Total.LAST).text(), Selection.ALL.expectedSum(rowsEach));
-      }
-      inlet.type("SELECT count(*) AS n FROM " + all + ";");
-      String count = inlet.await("{\"n\":").text();
-      if (!count.equals("{\"n\":" + rowsEach * tables + "}")) {
-        throw new IllegalStateException("The tables hold too many rows: " + count);
+      for (String relation : relations) {
+        scan(inlet, relation, orders, rows);
+        inlet.type("SELECT count(*) AS n FROM " + relation + ";");
+        String count = inlet.await("{\"n\":").text();
+        if (!count.equals("{\"n\":" + rows + "}")) {
+          throw new IllegalStateException(relation + " holds too many rows: " + count);
+        }
       }
     }
+  }
+
+  static void scan(ChildProcess inlet, String relation, long orders, long rows) throws Exception {
+    String oneReader = relation.contains("(") ? "" : " /*+ OPTIONS('scan.parallelism' = '1') */";
+    inlet.type(Selection.ALL.query(relation + oneReader, rows) + ";");
+    BenchmarkContext.check(inlet.await(Total.LAST).text(), Selection.ALL.expectedSum(orders, rows));
   }
 }

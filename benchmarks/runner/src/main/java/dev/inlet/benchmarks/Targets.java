@@ -43,6 +43,43 @@ final class Targets {
         "Projection and filter: CPU, the dialect databricks' to flink's",
         1.1,
         ratio(CPU, Throughput.DIALECTS, "databricks", "flink"));
+    for (String reader : List.of(Peers.PULSAR, Peers.KAFKA, Peers.FROM_JSON)) {
+      atLeast("A table: CPU, Spark's to " + reader, 4, ratio(CPU, Peers.JSON, Peers.SPARK, reader));
+    }
+    for (String scenario : List.of(Peers.JSON, Peers.CSV)) {
+      atMost(
+          scenario + ": CPU, read_files' to DuckDB's",
+          1.5,
+          ratio(CPU, scenario, Peers.FILES, Peers.DUCKDB));
+    }
+    atMost(
+        "A follower: CPU, to a load from Pulsar",
+        1,
+        ratio(CPU, Peers.JSON, Peers.FOLLOWER, Peers.PULSAR));
+    for (String reader : List.of(Peers.KAFKA, Peers.SCD)) {
+      atLeast(
+          "A keyed table: CPU, the connector's to " + reader,
+          1.5,
+          ratio(CPU, Peers.KEYED, Peers.CONNECTOR, reader));
+    }
+    atMost(
+        "Size on disk, to the release's",
+        1.1,
+        ratio(Measure.DISK, ReleaseCase.SCENARIO, INLET, ReleaseCase.RELEASE));
+    atMost(
+        "Time of a scan, to the release's",
+        1.1,
+        ratio(Measure.SCAN, ReleaseCase.SCENARIO, INLET, ReleaseCase.RELEASE));
+    atMost(
+        "A table of 1,000 messages: CPU, to the release's",
+        0.5,
+        ratio(Measure.FIXED_CPU, ReleaseCase.SCENARIO, INLET, ReleaseCase.RELEASE));
+    atMost(
+        "20 continuous tables: CPU, to one's", 1.5, ratio(CPU, Tables.rowOf(20), Tables.rowOf(1)));
+    atMost(
+        Tables.MANY + " idle tables: % of a core",
+        10,
+        figures.median(Tables.rowOf(Tables.MANY), Measure.IDLE_CPU));
     atLeast("JSON: messages/s, to the connector's", 1, ratio(RATE, Throughput.JSON, INLET, APACHE));
     atLeast(
         "JSON: messages/s, to the bare client's", 0.8, ratio(RATE, Throughput.JSON, INLET, BARE));

@@ -36,7 +36,7 @@ record Throughput(BenchmarkContext bench) {
     allColumns(
         "from_json",
         "(SELECT j.* FROM (SELECT from_json(value::string, '%s') AS j FROM %s))"
-            .formatted(Order.SCHEMA.replace(" NOT NULL", ""), bytes));
+            .formatted(Order.NULLABLE_SCHEMA, bytes));
   }
 
   /** The expressions change no value, so that the checksum holds. */

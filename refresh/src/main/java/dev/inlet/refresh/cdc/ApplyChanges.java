@@ -1,7 +1,6 @@
 package dev.inlet.refresh.cdc;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
@@ -42,7 +41,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns change events into upserts and deletes of a table's rows. A key's entries are stored one by
- * one, so that an event in order reads only the last.
+ * one, so that an event in order reads only the last, which has a state of its own.
  */
 public final class ApplyChanges
     extends KeyedBroadcastProcessFunction<String, RowData, RowData, RowData> {
@@ -54,18 +53,20 @@ public final class ApplyChanges
   private final ChangeSpec spec;
   private final MapStateDescriptor<String, byte[]> truncations =
       new MapStateDescriptor<>("truncations", Types.STRING, BYTES);
-  private final ValueStateDescriptor<Integer> sizes = new ValueStateDescriptor<>("size", Types.INT);
+  private final ValueStateDescriptor<byte[]> latest = new ValueStateDescriptor<>("latest", BYTES);
+  private final boolean sequenceIsRow;
   private transient @Nullable Running running;
 
   private record Running(
       KeyHistory history,
-      ValueState<Integer> size,
-      MapState<Integer, byte[]> entries,
+      ValueState<byte[]> latest,
+      MapState<Integer, byte[]> earlier,
       InternalValues.Converter reader,
       InternalValues.Converter writer) {}
 
   private ApplyChanges(ChangeSpec spec) {
     this.spec = spec;
+    sequenceIsRow = spec.eventType().getTypeAt(spec.columns().getFieldCount()) instanceof RowType;
   }
 
   /** A truncation has no key, and goes to every subtask. */
@@ -135,8 +136,8 @@ public final class ApplyChanges
     running =
         new Running(
             new KeyHistory(spec),
-            getRuntimeContext().getState(sizes),
-            getRuntimeContext().getMapState(new MapStateDescriptor<>("entries", Types.INT, BYTES)),
+            getRuntimeContext().getState(latest),
+            getRuntimeContext().getMapState(new MapStateDescriptor<>("earlier", Types.INT, BYTES)),
             readerOf(spec.eventType()),
             InternalValues.writer(spec.columns()));
   }
@@ -171,8 +172,7 @@ public final class ApplyChanges
   private Object sequenceOf(List<@Nullable Object> event) {
     Object sequence = event.get(spec.columns().getFieldCount());
     if (sequence == null
-        || (spec.eventType().getTypeAt(spec.columns().getFieldCount()) instanceof RowType
-            && Values.list(sequence).stream().anyMatch(Objects::isNull))) {
+        || (sequenceIsRow && Values.list(sequence).stream().anyMatch(Objects::isNull))) {
       throw new SuppressRestartsException(
           new InletException(
               ErrorCode.EXPECTATION_FAILED,
@@ -196,8 +196,8 @@ public final class ApplyChanges
     if (!precedes(sequence, context.getBroadcastState(truncations).get(LATEST))) {
       context.getBroadcastState(truncations).put(LATEST, StateValues.encode(sequence));
       context.applyToKeyedState(
-          sizes,
-          (key, size) ->
+          latest,
+          (key, last) ->
               update(null, entries -> state().history().truncated(entries, sequence), out));
     }
   }
@@ -228,27 +228,18 @@ public final class ApplyChanges
       @Nullable Object from, UnaryOperator<List<KeyHistory.Entry>> change, Collector<RowData> out)
       throws Exception {
     Running state = state();
-    int size = requireNonNullElse(state.size().value(), 0);
-    int first = size;
-    List<KeyHistory.Entry> before = new ArrayList<>();
+    byte[] stored = state.latest().value();
+    KeyHistory.Numbered last = stored == null ? null : state.history().decode(stored);
+    int first = last == null ? 0 : last.index();
+    List<KeyHistory.Entry> before =
+        new ArrayList<>(last == null ? List.of() : List.of(last.entry()));
     while (first > 0
-        && (from == null
-            || before.isEmpty()
-            || Values.compare(before.get(before.size() - 1).sequence(), from) >= 0)) {
-      before.add(state.history().decode(state.entries().get(--first)));
+        && (from == null || Values.compare(before.get(before.size() - 1).sequence(), from) >= 0)) {
+      before.add(state.history().decode(state.earlier().get(--first)).entry());
     }
     Collections.reverse(before);
     List<KeyHistory.Entry> after = change.apply(before);
-    for (int i = 0; i < Math.max(before.size(), after.size()); i++) {
-      if (i >= after.size()) {
-        state.entries().remove(first + i);
-      } else if (i >= before.size() || !after.get(i).equals(before.get(i))) {
-        state.entries().put(first + i, state.history().encode(after.get(i)));
-      }
-    }
-    if (after.size() != before.size()) {
-      state.size().update(after.isEmpty() ? null : first + after.size());
-    }
+    store(first, before, after);
     Map<String, Object> gone = state.history().rows(before);
     state
         .history()
@@ -260,6 +251,25 @@ public final class ApplyChanges
               }
             });
     gone.values().forEach(row -> emit(row, RowKind.DELETE, out));
+  }
+
+  /** Replaces the key's entries from the one at {@code first} on. Only all of them can go. */
+  private void store(int first, List<KeyHistory.Entry> before, List<KeyHistory.Entry> after)
+      throws Exception {
+    Running state = state();
+    int last = after.size() - 1;
+    for (int i = 0; i < Math.max(before.size() - 1, last); i++) {
+      if (i >= last) {
+        state.earlier().remove(first + i);
+      } else if (i >= before.size() - 1 || !after.get(i).equals(before.get(i))) {
+        state.earlier().put(first + i, state.history().encode(first + i, after.get(i)));
+      }
+    }
+    if (after.isEmpty()) {
+      state.latest().clear();
+    } else if (after.size() != before.size() || !after.get(last).equals(before.get(last))) {
+      state.latest().update(state.history().encode(first + last, after.get(last)));
+    }
   }
 
   private void emit(Object values, RowKind kind, Collector<RowData> out) {

@@ -182,21 +182,40 @@ record KeyHistory(ChangeSpec spec) {
     return row;
   }
 
-  byte[] encode(Entry entry) {
+  /** An entry, with its place among its key's. */
+  record Numbered(int index, Entry entry) {}
+
+  /** The row is mostly the last event, and is then stored as {@code true}. */
+  byte[] encode(int index, Entry entry) {
+    boolean isLastEvent =
+        StateValues.areEqual(entry.row(), entry.events().get(entry.events().size() - 1));
     return StateValues.encode(
         Values.listOf(
-            entry.sequence(), entry.events(), entry.arrivedAt(), entry.row(), entry.start()));
+            entry.sequence(),
+            entry.events(),
+            entry.arrivedAt(),
+            isLastEvent ? Boolean.TRUE : entry.row(),
+            entry.start(),
+            (long) index));
   }
 
-  Entry decode(byte[] bytes) throws IOException {
+  Numbered decode(byte[] bytes) throws IOException {
     List<@Nullable Object> parts = Values.list(requireNonNull(StateValues.decode(bytes)));
-    return new Entry(
-        requireNonNull(parts.get(0)),
+    List<@Nullable Object> events =
         Values.mapEach(
             Values.list(requireNonNull(parts.get(1))),
-            event -> StateValues.widened(event, spec.columns())),
-        (Long) requireNonNull(parts.get(2)),
-        StateValues.widened(parts.get(3), spec.columns()),
-        parts.get(4));
+            event -> StateValues.widened(event, spec.columns()));
+    Object row =
+        parts.get(3) instanceof Boolean
+            ? events.get(events.size() - 1)
+            : StateValues.widened(parts.get(3), spec.columns());
+    return new Numbered(
+        ((Long) requireNonNull(parts.get(5))).intValue(),
+        new Entry(
+            requireNonNull(parts.get(0)),
+            events,
+            (Long) requireNonNull(parts.get(2)),
+            row,
+            parts.get(4)));
   }
 }

@@ -16,7 +16,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
+import java.util.Objects;
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.table.types.logical.DecimalType;
@@ -36,7 +36,14 @@ final class StateValues {
   private StateValues() {}
 
   static boolean areEqual(@Nullable Object a, @Nullable Object b) {
-    return Arrays.equals(encode(a), encode(b));
+    if (a instanceof List<?> one && b instanceof List<?> other) {
+      int same = 0;
+      while (same < one.size() && same < other.size() && areEqual(one.get(same), other.get(same))) {
+        same++;
+      }
+      return same == one.size() && same == other.size();
+    }
+    return a instanceof Map<?, ?> ? Arrays.equals(encode(a), encode(b)) : Objects.deepEquals(a, b);
   }
 
   static String asKey(@Nullable Object value) {
@@ -44,7 +51,7 @@ final class StateValues {
   }
 
   static byte[] encode(@Nullable Object value) {
-    DataOutputSerializer out = new DataOutputSerializer(64);
+    DataOutputSerializer out = new DataOutputSerializer(256);
     try {
       out.writeByte(VERSION);
       write(value, out);
@@ -136,11 +143,11 @@ final class StateValues {
    */
   static @Nullable Object widened(@Nullable Object value, LogicalType type) {
     if (value instanceof List<?> items && type instanceof RowType row) {
-      return IntStream.range(0, row.getFieldCount())
-          .boxed()
-          .<@Nullable Object>map(
-              i -> i < items.size() ? widened(items.get(i), row.getTypeAt(i)) : null)
-          .toList();
+      List<@Nullable Object> fields = new ArrayList<>(row.getFieldCount());
+      for (int i = 0; i < row.getFieldCount(); i++) {
+        fields.add(i < items.size() ? widened(items.get(i), row.getTypeAt(i)) : null);
+      }
+      return fields;
     } else if (value instanceof List<?>) {
       return Values.mapEach(Values.list(value), item -> widened(item, type.getChildren().get(0)));
     } else if (value instanceof Map<?, ?> map) {

@@ -35,7 +35,7 @@ import org.slf4j.LoggerFactory;
 /** One Flink cluster inside this process, started at first use and kept warm for later jobs. */
 public final class LocalCluster implements Cluster {
   private static final Logger LOG = LoggerFactory.getLogger(LocalCluster.class);
-  private static final int SLOTS = 64;
+  private static final int SLOTS = 256;
 
   /** Off the heap, and taken only as batch operators need it. */
   private static final int MANAGED_MEBIBYTES_PER_SLOT = 256;

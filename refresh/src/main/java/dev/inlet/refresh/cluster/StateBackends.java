@@ -27,6 +27,7 @@ public final class StateBackends {
 
   private static final Logger LOG = LoggerFactory.getLogger(StateBackends.class);
 
+  private static final String COMPRESSION = "state.backend.rocksdb.compression.per.level";
   private static final String BLOOM_FILTER = "state.backend.rocksdb.use-bloom-filter";
 
   private static final String PARTITIONED_FILTERS =
@@ -46,6 +47,8 @@ public final class StateBackends {
     if (!job.contains(StateBackendOptions.STATE_BACKEND)) {
       job.set(StateBackendOptions.STATE_BACKEND, ROCKSDB_STATE_BACKEND_NAME);
     }
+    // RocksDB's Snappy takes several times as long.
+    job.setString(COMPRESSION, job.getString(COMPRESSION, "LZ4_COMPRESSION"));
     // Without a Bloom filter, looking up a new key would read a block of every level.
     job.setString(BLOOM_FILTER, job.getString(BLOOM_FILTER, "true"));
     // A large file's whole filter would not fit the block cache, and be read again for every key.

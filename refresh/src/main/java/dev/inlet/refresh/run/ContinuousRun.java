@@ -17,6 +17,7 @@ final class ContinuousRun {
   private static final Logger LOG = LoggerFactory.getLogger(ContinuousRun.class);
   private static final Duration POLL = Duration.ofMillis(50);
   private static final Duration RUNNING_POLL = Duration.ofMillis(200);
+  private static final Duration QUIET_POLL = Duration.ofSeconds(2);
   private static final Duration CLEANUP_INTERVAL = Duration.ofSeconds(1);
   private static final Duration COMMIT_TIMEOUT = Duration.ofMinutes(1);
 
@@ -42,7 +43,10 @@ final class ContinuousRun {
   /** Returns when the run is to stop. {@code resumedFrom} is the checkpoint it began with, or 0. */
   void runUntilStopped(long resumedFrom, BooleanSupplier cancelled) {
     long confirmed = resumedFrom;
-    while (!await(cancelled, RUNNING_POLL, CLEANUP_INTERVAL)) {
+    while (!await(cancelled, monitor.isQuiet() ? QUIET_POLL : RUNNING_POLL, CLEANUP_INTERVAL)) {
+      if (monitor.isQuiet() && monitor.acknowledged() == confirmed) {
+        continue;
+      }
       long committed = commits.lastCommitted();
       if (committed > confirmed && committed != Commits.END_OF_INPUT) {
         confirmed = committed;

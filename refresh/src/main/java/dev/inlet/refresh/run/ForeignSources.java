@@ -96,10 +96,7 @@ final class ForeignSources {
     Configuration settings = new Configuration();
     // An endless source that is not wrapped gives its own watermarks only by the interval.
     boolean needsInterval = continuous && !unbounded.isEmpty();
-    if (!needsInterval
-        && (!isEmpty()
-            || JobOperators.identities(sinks).values().stream()
-                .anyMatch(ForeignSources::assignsWatermarks))) {
+    if (!needsInterval) {
       // With no interval, an assigner passes every advance on, and none is left behind at the stop.
       settings.set(PipelineOptions.AUTO_WATERMARK_INTERVAL, Duration.ZERO);
     }

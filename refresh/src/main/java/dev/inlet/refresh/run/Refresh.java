@@ -121,8 +121,10 @@ public final class Refresh {
       settings.set(RestartStrategyOptions.RESTART_STRATEGY, "none");
     }
     StreamGraph graph = WatermarkReset.toGraph(planned, settings, resumePoint, recorder::notice);
+    Duration demandInterval =
+        continuous && foreign.isEmpty() ? OnDemandCheckpoints.enable(graph) : null;
     try (SourceMonitor monitor = new SourceMonitor(table.newRunFolder(), cluster)) {
-      attachSources(planned.sinks(), graph, monitor, resumePoint.isPresent());
+      attachSources(planned.sinks(), graph, monitor, resumePoint.isPresent(), demandInterval);
       LeadLimitedWatermarkGenerator.install(graph, monitor);
       if (continuous) {
         foreign.attachContinuous(graph);
@@ -296,7 +298,11 @@ public final class Refresh {
   }
 
   private void attachSources(
-      List<Transformation<?>> sinks, StreamGraph graph, SourceMonitor monitor, boolean resuming) {
+      List<Transformation<?>> sinks,
+      StreamGraph graph,
+      SourceMonitor monitor,
+      boolean resuming,
+      @Nullable Duration demandInterval) {
     Map<String, StoredSource> stored = noteFirstMessages(sinks);
     JobOperators.queues(sinks)
         .forEach(
@@ -312,7 +318,8 @@ public final class Refresh {
                       SourceStateFiles.of(table, identity),
                       identity,
                       flowOf(identity),
-                      mode == Mode.REPLAY ? SourceStateFiles.ofReplay(table, identity) : null);
+                      mode == Mode.REPLAY ? SourceStateFiles.ofReplay(table, identity) : null,
+                      demandInterval);
               String start = requireNonNull(stored.get(identity), identity).start();
               JobOperators.replaceSource(
                   graph,

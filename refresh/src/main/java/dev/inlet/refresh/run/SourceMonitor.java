@@ -19,11 +19,14 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.flink.api.common.time.Deadline;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 
 /** Follows what the readers of one job report. */
 final class SourceMonitor implements AutoCloseable {
   private record Reader(StatusChannel channel, int subtask) {}
+
+  private static final Duration QUIET_TIME = Duration.ofSeconds(10);
 
   private final Map<Reader, ReaderStatus> statuses = new LinkedHashMap<>();
   private final List<Reader> noticeOnlyReaders = new ArrayList<>();
@@ -32,6 +35,7 @@ final class SourceMonitor implements AutoCloseable {
   private final Semaphore posts = new Semaphore(0);
   private final Location folder;
   private final boolean inProcess;
+  private Deadline quietFrom = Deadline.fromNow(QUIET_TIME);
 
   /** Readers on a remote cluster report in {@code folder}, which they must be able to reach. */
   SourceMonitor(Location folder, Cluster cluster) {
@@ -61,12 +65,19 @@ final class SourceMonitor implements AutoCloseable {
   /** Waits until a reader in this process pushes a status, or at most for {@code timeout}. */
   void awaitPost(Duration timeout) {
     try {
-      boolean unused = posts.tryAcquire(timeout.toNanos(), TimeUnit.NANOSECONDS);
+      if (posts.tryAcquire(timeout.toNanos(), TimeUnit.NANOSECONDS)) {
+        quietFrom = Deadline.fromNow(QUIET_TIME);
+      }
       posts.drainPermits();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new CancellationException("Interrupted while waiting for a job");
     }
+  }
+
+  /** Whether readers in this process have had nothing to report for a while. */
+  boolean isQuiet() {
+    return inProcess && !statuses.isEmpty() && quietFrom.isOverdue();
   }
 
   /** Passes on the notices that are new. */

@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import org.apache.commons.lang3.ObjectUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,6 +34,11 @@ public final class Scheduler implements AutoCloseable {
 
   private static final Logger LOG = LoggerFactory.getLogger(Scheduler.class);
   private static final Duration TICK = Duration.ofMillis(250);
+
+  /** Each tick reads a file for each table, so more tables are looked at less often. */
+  private static final Duration TICK_PER_TABLE = Duration.ofMillis(15);
+
+  private static final Duration LONGEST_TICK = Duration.ofSeconds(3);
 
   private final Warehouse warehouse;
   private final ControlStore controls;
@@ -67,7 +73,11 @@ public final class Scheduler implements AutoCloseable {
         do {
           serverLease.check();
           reconcileAll();
-        } while (!Jobs.await(closing, controls.pollInterval(TICK)));
+        } while (!Jobs.await(
+            closing,
+            controls.pollInterval(
+                ObjectUtils.median(
+                    TICK, TICK_PER_TABLE.multipliedBy(tables.size()), LONGEST_TICK))));
       } finally {
         tables.values().forEach(ScheduledTable::beginStopping);
         tables.forEach((name, table) -> guarded(name, table::awaitStopped));

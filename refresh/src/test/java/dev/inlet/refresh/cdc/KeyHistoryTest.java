@@ -72,7 +72,7 @@ class KeyHistoryTest {
       for (Event event : arrivals) {
         List<KeyHistory.Entry> stored = new ArrayList<>();
         for (KeyHistory.Entry entry : history.with(entries, event.sequence(), event.row(), 0)) {
-          stored.add(history.decode(history.encode(entry)));
+          stored.add(history.decode(history.encode(0, entry)).entry());
         }
         entries = stored;
       }

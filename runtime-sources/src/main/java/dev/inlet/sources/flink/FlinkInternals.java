@@ -36,12 +36,12 @@ public final class FlinkInternals {
   private FlinkInternals() {}
 
   /** Triggers a checkpoint of an enumerator's job, if that has checkpoints. */
-  public static void triggerCheckpoint(SplitEnumeratorContext<?> context) {
+  public static void triggerCheckpoint(SplitEnumeratorContext<?> context, boolean periodic) {
     CheckpointCoordinator checkpoints =
         ((OperatorCoordinator.Context) call(context, "getCoordinatorContext"))
             .getCheckpointCoordinator();
     if (checkpoints != null) {
-      Future<?> unused = checkpoints.triggerCheckpoint(false);
+      Future<?> unused = checkpoints.triggerCheckpoint(periodic);
     }
   }
 

@@ -155,6 +155,7 @@ final class QueueConsumer implements AutoCloseable {
     }
     if (handle.consumes()) {
       sinceCheckpoint.add(message.id());
+      context.markProgress();
     }
   }
 

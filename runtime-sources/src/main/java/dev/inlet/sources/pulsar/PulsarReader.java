@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.ThreadSafeSimpleCounter;
@@ -35,6 +36,11 @@ final class PulsarReader implements MessageReader<PartitionSplit, List<Partition
   private static final Logger LOG = LoggerFactory.getLogger(PulsarReader.class);
   private static final long BUFFER_BYTES = 16 << 20;
   private static final long MIN_BYTES_PER_PARTITION = 128 << 10;
+
+  /** The readers of a process share this much heap for what they fetch ahead. */
+  private static final long SHARED_BYTES = Runtime.getRuntime().maxMemory() / 8;
+
+  private static final AtomicInteger OPEN_READERS = new AtomicInteger();
 
   /** Enough to make a call worth its overhead, and few enough to let checkpoints through. */
   private static final int MESSAGES_PER_POLL = 1000;
@@ -66,7 +72,7 @@ final class PulsarReader implements MessageReader<PartitionSplit, List<Partition
             Duration.ofMillis(options.get(PulsarOptions.POLL_TIMEOUT_MS)),
             options.get(PulsarOptions.READ_COMPACTED),
             subscription != null && !options.get(PulsarOptions.HOLD_LAST_MESSAGE),
-            () -> Math.max(MIN_BYTES_PER_PARTITION, BUFFER_BYTES / Math.max(1, partitions.size())),
+            this::bytesPerPartition,
             options.get(PulsarOptions.FAIL_ON_DATA_LOSS)
                 ? context.availability()::fail
                 : this::acceptLoss);
@@ -81,6 +87,12 @@ final class PulsarReader implements MessageReader<PartitionSplit, List<Partition
     bytesIn = metrics.getIOMetricGroup().getNumBytesInCounter();
     metrics.setPendingRecordsGauge(this::remaining);
     metrics.gauge(MetricNames.CURRENT_FETCH_EVENT_TIME_LAG, () -> fetchLag);
+    OPEN_READERS.incrementAndGet();
+  }
+
+  private long bytesPerPartition() {
+    long share = Math.min(BUFFER_BYTES, SHARED_BYTES / Math.max(1, OPEN_READERS.get()));
+    return Math.max(MIN_BYTES_PER_PARTITION, share / Math.max(1, partitions.size()));
   }
 
   private void acceptLoss(InletException loss) {
@@ -245,6 +257,7 @@ final class PulsarReader implements MessageReader<PartitionSplit, List<Partition
 
   @Override
   public void close() {
+    OPEN_READERS.decrementAndGet();
     partitions.forEach(partition -> partition.feed().close());
     shared.connection().close();
   }

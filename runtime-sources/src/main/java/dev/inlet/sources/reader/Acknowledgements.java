@@ -53,6 +53,10 @@ public final class Acknowledgements<T> {
     }
   }
 
+  public boolean isPending() {
+    return !pending.isEmpty();
+  }
+
   /** Returns the last checkpoint that has been acknowledged, or 0. */
   public long acknowledged() {
     return acknowledged;

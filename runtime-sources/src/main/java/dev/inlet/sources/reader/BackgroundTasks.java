@@ -4,11 +4,11 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.flink.api.common.time.Deadline;
 import org.apache.flink.util.TemporaryClassLoaderContext;
 import org.apache.flink.util.concurrent.ExecutorThreadFactory;
@@ -33,13 +33,11 @@ public final class BackgroundTasks implements AutoCloseable {
   }
 
   /** Runs a task now, and again {@code period} after each time that it ends. */
-  public void repeat(Duration period, ThrowingRunnable<Exception> task) {
-    Executor later =
-        CompletableFuture.delayedExecutor(period.toMillis(), TimeUnit.MILLISECONDS, THREADS);
-    THREADS.execute(() -> run(task, later));
+  public void repeat(Supplier<Duration> period, ThrowingRunnable<Exception> task) {
+    THREADS.execute(() -> run(task, period));
   }
 
-  private void run(ThrowingRunnable<Exception> task, Executor later) {
+  private void run(ThrowingRunnable<Exception> task, Supplier<Duration> period) {
     synchronized (this) {
       if (closed) {
         return;
@@ -55,7 +53,8 @@ public final class BackgroundTasks implements AutoCloseable {
       running.remove(Thread.currentThread());
       notifyAll();
     }
-    later.execute(() -> run(task, later));
+    CompletableFuture.delayedExecutor(period.get().toMillis(), TimeUnit.MILLISECONDS, THREADS)
+        .execute(() -> run(task, period));
   }
 
   /** Interrupts the running tasks, and waits a few seconds for them to end. */

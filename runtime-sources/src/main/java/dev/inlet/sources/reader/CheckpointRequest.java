@@ -11,8 +11,13 @@ import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.ReadableConfig;
 
-/** A reader's request for a checkpoint now, because it can't read on until one is committed. */
-public record CheckpointRequest() implements SourceEvent {
+/**
+ * A reader's request for a checkpoint now.
+ *
+ * @param periodic whether it only stands for Flink's timer, and so obeys the minimum pause and a
+ *     stop; otherwise the reader can't read on until a checkpoint is committed
+ */
+public record CheckpointRequest(boolean periodic) implements SourceEvent {
 
   /** Refuses to plan a source that needs checkpoints, for the given reason, without them. */
   public static void requireCheckpointing(ReadableConfig flink, String reason) {
@@ -30,6 +35,6 @@ public record CheckpointRequest() implements SourceEvent {
   }
 
   public void grant(SplitEnumeratorContext<?> context) {
-    FlinkInternals.triggerCheckpoint(context);
+    FlinkInternals.triggerCheckpoint(context, periodic);
   }
 }

@@ -2,6 +2,7 @@ package dev.inlet.sources.reader;
 
 import dev.inlet.sources.status.StatusChannel;
 import java.io.Serializable;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param source the source's uid
  * @param flow the name of its flow
  * @param replay what to read in the place of the queue, if the run is a replay
+ * @param checkpointInterval is set if the readers must ask for the checkpoints, which they do only
+ *     after progress
  */
 public record TableRun(
     String tableId,
@@ -26,7 +29,8 @@ public record TableRun(
     StateFiles files,
     String source,
     String flow,
-    @Nullable ReplayFiles replay)
+    @Nullable ReplayFiles replay,
+    @Nullable Duration checkpointInterval)
     implements Serializable {
 
   /** The table's own record of what it has committed. */

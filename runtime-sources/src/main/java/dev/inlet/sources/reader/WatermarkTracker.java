@@ -48,11 +48,17 @@ public final class WatermarkTracker {
     return partition;
   }
 
-  /** Emits the lowest active partition's watermark; with none active, the highest, then idles. */
-  public void advance(WatermarkOutput output) {
+  /**
+   * Emits the lowest active partition's watermark; with none active, the highest, then idles.
+   * Returns whether it told {@code output} anything.
+   */
+  @SuppressWarnings("CanIgnoreReturnValueSuggester")
+  public boolean advance(WatermarkOutput output) {
     if (strategy == null) {
-      return;
+      return false;
     }
+    long emittedBefore = emitted;
+    boolean idleBefore = idle;
     long slowestActive = Long.MAX_VALUE;
     long latest = Long.MIN_VALUE;
     boolean anyActive = false;
@@ -78,6 +84,7 @@ public final class WatermarkTracker {
       output.markIdle();
       idle = true;
     }
+    return emitted != emittedBefore || idle != idleBefore;
   }
 
   /** One partition's watermark. */

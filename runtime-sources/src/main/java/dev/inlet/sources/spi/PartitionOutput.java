@@ -77,6 +77,7 @@ public final class PartitionOutput {
   }
 
   void reject(QuarantinedMessage message, IOException fault) {
+    reader.markProgress();
     reader.badMessages.handle(
         requireNonNullElse(reader.replaying, message), fault, requireNonNull(reader.output));
   }

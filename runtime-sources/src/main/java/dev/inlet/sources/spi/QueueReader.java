@@ -6,6 +6,8 @@ import dev.inlet.sources.reader.Acknowledgements;
 import dev.inlet.sources.reader.AssignmentComplete;
 import dev.inlet.sources.reader.Availability;
 import dev.inlet.sources.reader.BackgroundTasks;
+import dev.inlet.sources.reader.CheckpointDemand;
+import dev.inlet.sources.reader.CheckpointRequest;
 import dev.inlet.sources.reader.TableRun;
 import dev.inlet.sources.status.ReaderStatus;
 import java.io.IOException;
@@ -38,6 +40,8 @@ final class QueueReader<S extends SourceSplit, A> implements SourceReader<RowDat
    */
   private static final Duration CONTINUOUS_PERIOD = Duration.ofMillis(200);
 
+  private static final Duration QUIET_PERIOD = Duration.ofSeconds(2);
+
   private final QueueSource<S> source;
   private final ReaderContext context;
   private final MessageReader<S, A> reader;
@@ -47,6 +51,8 @@ final class QueueReader<S extends SourceSplit, A> implements SourceReader<RowDat
   private final SchemaEvolution evolution = new SchemaEvolution();
   private final boolean continuous;
   private final @Nullable Replay replay;
+  private final @Nullable CheckpointDemand demand;
+  private final Duration period;
   private volatile long messages;
   private volatile boolean caughtUp;
   private volatile boolean summarized;
@@ -62,22 +68,47 @@ final class QueueReader<S extends SourceSplit, A> implements SourceReader<RowDat
     acknowledgements = new Acknowledgements<>(run);
     continuous = run != null && !run.bounded();
     replay = run == null || run.replay() == null ? null : new Replay(run.replay(), context, reader);
+    Duration interval = run == null ? null : run.checkpointInterval();
+    demand = interval == null ? null : new CheckpointDemand(interval, System::nanoTime);
+    // A destructive queue can't be read further until its messages are acknowledged.
+    period =
+        continuous
+                && !source.isDestructive()
+                && (interval == null || interval.compareTo(CONTINUOUS_PERIOD) > 0)
+            ? CONTINUOUS_PERIOD
+            : PERIOD;
+  }
+
+  private Duration currentPeriod() {
+    if (demand == null
+        || !demand.isQuiet()
+        || acknowledgements.isPending()
+        || !reader.stall().isEmpty()) {
+      return period;
+    }
+    // A destructive queue's messages must be kept invisible from the moment they arrive.
+    return source.isDestructive() ? CONTINUOUS_PERIOD : QUIET_PERIOD;
+  }
+
+  private void requestCheckpointIfDue() {
+    if (demand != null && demand.takeRequest()) {
+      context.flink().sendSourceEventToCoordinator(new CheckpointRequest(true));
+    }
   }
 
   @Override
   public void start() {
-    // A destructive queue can't be read further until its messages are acknowledged.
-    Duration period = continuous && !source.isDestructive() ? CONTINUOUS_PERIOD : PERIOD;
     background.repeat(
-        period,
+        this::currentPeriod,
         () -> {
           reader.checkConnections();
           // Partitions go idle, and checkpoints are asked for again, as time passes.
           availability.wake();
+          requestCheckpointIfDue();
           report();
         });
     background.repeat(
-        period,
+        this::currentPeriod,
         () -> {
           reader.maintain();
           acknowledge();
@@ -130,12 +161,18 @@ final class QueueReader<S extends SourceSplit, A> implements SourceReader<RowDat
         .getIOMetricGroup()
         .getNumRecordsInCounter()
         .inc(context.messages - messages);
+    boolean progressed = context.progressed || messages != context.messages;
+    context.progressed = false;
     messages = context.messages;
     boolean done = replay == null ? context.assigned && reader.caughtUp() : replay.isDone();
     // A loss that was found meanwhile must fail the task before a checkpoint can move past it.
     availability.throwIfFailed();
     if (replay == null && context.assigned && !reader.holdsWatermark()) {
-      context.watermarks.advance(output);
+      progressed |= context.watermarks.advance(output);
+    }
+    if (progressed && demand != null) {
+      demand.progressed();
+      requestCheckpointIfDue();
     }
     caughtUp = done;
     if (more) {
@@ -156,6 +193,7 @@ final class QueueReader<S extends SourceSplit, A> implements SourceReader<RowDat
   @Override
   public void addSplits(List<S> splits) {
     reader.addSplits(splits);
+    context.markProgress();
     availability.wake();
   }
 
@@ -181,6 +219,9 @@ final class QueueReader<S extends SourceSplit, A> implements SourceReader<RowDat
     acknowledgements.checkpointTaken(
         checkpointId, snapshot.acknowledgement(), caughtUp && source.run() != null && !continuous);
     context.checkpointTaken();
+    if (demand != null) {
+      demand.checkpointTaken();
+    }
     availability.wake();
     return snapshot.splits();
   }

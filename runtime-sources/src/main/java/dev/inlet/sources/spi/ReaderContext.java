@@ -41,6 +41,9 @@ public final class ReaderContext {
   long messages;
   boolean assigned;
 
+  /** Whether a poll has done anything that a checkpoint should keep, beside emitting messages. */
+  boolean progressed;
+
   ReaderContext(QueueSource<?> source, SourceReaderContext flink) {
     this.flink = flink;
     shape = source.shape();
@@ -101,12 +104,18 @@ public final class ReaderContext {
     // A bounded reader ends instead, and a batch job fails on an idle input.
     if (assigned && !bounded && nowIdle != idle) {
       idle = nowIdle;
+      progressed = true;
       if (idle) {
         requireNonNull(output).markIdle();
       } else {
         requireNonNull(output).markActive();
       }
     }
+  }
+
+  /** Says during a poll that something other than a message awaits a checkpoint. */
+  public void markProgress() {
+    progressed = true;
   }
 
   /**
@@ -116,7 +125,7 @@ public final class ReaderContext {
   public void requestCheckpoint() {
     if (System.nanoTime() - nextCheckpointRequestAt >= 0) {
       nextCheckpointRequestAt = System.nanoTime() + CHECKPOINT_REQUEST_NANOS;
-      flink.sendSourceEventToCoordinator(new CheckpointRequest());
+      flink.sendSourceEventToCoordinator(new CheckpointRequest(false));
     }
   }
 

@@ -22,6 +22,7 @@ class AcknowledgementsTest {
               null,
               "",
               "",
+              null,
               null));
 
   @Test

@@ -123,7 +123,7 @@ class QueueReaderTest {
             handle,
             new RowShape(RowType.of(new BigIntType()), List.of(), strategy, Long.MAX_VALUE),
             null,
-            new TableRun("table", null, committed::get, true, null, null, "", "", null));
+            new TableRun("table", null, committed::get, true, null, null, "", "", null, null));
     ReaderContext context =
         new ReaderContext(
             source, stub(SourceReaderContext.class, (method, unused) -> answers.get(method)));

@@ -115,7 +115,7 @@ class FlinkInternalsTest {
       SplitEnumeratorContext<?> context = source.context.get(1, TimeUnit.MINUTES);
       assertThat(asked).doesNotContain("getCheckpointCoordinator");
 
-      FlinkInternals.triggerCheckpoint(context);
+      FlinkInternals.triggerCheckpoint(context, false);
 
       assertThat(asked).contains("getCheckpointCoordinator");
     }

@@ -226,7 +226,7 @@ final class FileEnumerator implements SplitEnumerator<FileSplit, FileEnumerator.
         && waiting.size() == context.currentParallelism()
         && !checkpointRequested) {
       checkpointRequested = true;
-      new CheckpointRequest().grant(context);
+      new CheckpointRequest(false).grant(context);
     }
   }
 

@@ -32,7 +32,8 @@ final class JsonRecordSplitter {
       if (next == (inArray ? ']' : '[')) {
         inArray = !inArray;
       } else if (!Character.isWhitespace(next) && next != '\uFEFF' && !(inArray && next == ',')) {
-        return record();
+        int length = next == '{' ? plainObjectLength() : 0;
+        return length > 0 ? text.readPlain(length) : record();
       }
       text.read();
     }
@@ -43,6 +44,29 @@ final class JsonRecordSplitter {
           "Write the file again, or set 'json.ignore-parse-errors'.");
     }
     return null;
+  }
+
+  /** Returns the length of the next object if it is buffered whole and on one line, or else 0. */
+  private int plainObjectLength() {
+    int depth = 0;
+    boolean quoted = false;
+    boolean escaped = false;
+    for (int at = 0, end = text.buffered(); at < end; at++) {
+      char next = text.ahead(at);
+      if (!TextFileReader.isPlain(next)) {
+        return 0;
+      } else if (quoted) {
+        quoted = escaped || next != '"';
+        escaped = !escaped && next == '\\';
+      } else if (next == '"') {
+        quoted = true;
+      } else if (next == '{' || next == '[') {
+        depth++;
+      } else if ((next == '}' || next == ']') && --depth == 0) {
+        return at + 1;
+      }
+    }
+    return 0;
   }
 
   private String record() throws IOException {

@@ -22,6 +22,11 @@ public final class TextFileReader extends Reader {
 
   private static final int PREVIEW_LENGTH = 1 << 16;
 
+  /**
+   * Java's decoder is several times faster until the first character of a call that is not ASCII.
+   */
+  private static final int DECODED_AT_ONCE = 256;
+
   private final String path;
   private final String format;
   private final Charset encoding;
@@ -80,9 +85,16 @@ public final class TextFileReader extends Reader {
   int peek() throws IOException {
     if (at == filled) {
       at = 0;
-      filled = Math.max(0, source.read(buffer));
+      filled = 0;
+      fill(buffer.length);
     }
     return at < filled ? buffer[at] : END;
+  }
+
+  private void fill(int count) throws IOException {
+    for (int read = 0; filled < count && read >= 0; filled += Math.max(0, read)) {
+      read = source.read(buffer, filled, Math.min(DECODED_AT_ONCE, buffer.length - filled));
+    }
   }
 
   /** Returns the next characters without consuming them. */
@@ -90,9 +102,7 @@ public final class TextFileReader extends Reader {
     System.arraycopy(buffer, at, buffer, 0, filled - at);
     filled -= at;
     at = 0;
-    for (int read = 0; filled < count && read >= 0; filled += Math.max(0, read)) {
-      read = source.read(buffer, filled, buffer.length - filled);
-    }
+    fill(count);
     return new String(buffer, 0, Math.min(count, filled));
   }
 
@@ -124,14 +134,7 @@ public final class TextFileReader extends Reader {
     if (next == UNDECODABLE || next == 0) {
       throw wrongEncoding();
     }
-    if (++recordLength > MAX_RECORD_LENGTH) {
-      throw failure(
-          ErrorCode.LIMIT_EXCEEDED,
-          recordLine,
-          String.format(
-              Locale.ROOT, "the record is longer than %,d characters.", MAX_RECORD_LENGTH),
-          "Look for a quote or bracket that is never closed, or split the record.");
-    }
+    countInRecord(1);
     if (next == '\r' || (next == '\n' && previous != '\r')) {
       line++;
     }
@@ -140,11 +143,60 @@ public final class TextFileReader extends Reader {
     return next;
   }
 
+  private void countInRecord(int characters) {
+    recordLength += characters;
+    if (recordLength > MAX_RECORD_LENGTH) {
+      throw failure(
+          ErrorCode.LIMIT_EXCEEDED,
+          recordLine,
+          String.format(
+              Locale.ROOT, "the record is longer than %,d characters.", MAX_RECORD_LENGTH),
+          "Look for a quote or bracket that is never closed, or split the record.");
+    }
+  }
+
+  /** Returns how many characters {@link #ahead} can show. */
+  int buffered() {
+    return filled - at;
+  }
+
+  char ahead(int distance) {
+    return buffer[at + distance];
+  }
+
+  /** Whether reading a character needs no check, and ends no line. */
+  static boolean isPlain(char character) {
+    return character >= ' ' && character != UNDECODABLE;
+  }
+
+  /** Consumes buffered characters that are all plain, and returns them. */
+  String readPlain(int count) {
+    String text = new String(buffer, at, count);
+    skipPlain(count);
+    return text;
+  }
+
+  private void skipPlain(int count) {
+    if (count > 0) {
+      countInRecord(count);
+      at += count;
+      previous = buffer[at - 1];
+    }
+  }
+
   /** Stops at the end of a line, so that a parser's read-ahead does not count as record length. */
   @Override
   public int read(char[] target, int offset, int length) throws IOException {
     int count = 0;
     while (count < length) {
+      int plain = 0;
+      for (int limit = Math.min(length - count - 1, buffered());
+          plain < limit && isPlain(ahead(plain)); ) {
+        plain++;
+      }
+      System.arraycopy(buffer, at, target, offset + count, plain);
+      skipPlain(plain);
+      count += plain;
       int next = read();
       if (next == END) {
         return count == 0 ? END : count;

@@ -21,6 +21,8 @@ public final class TextValues {
   public static final String ZONE = JsonDecoderOptions.ZONE;
   public static final String ZERO_DATE = JsonDecoderOptions.ZERO_DATE;
 
+  private static final int SHORT_NUMBER_LENGTH = 15;
+
   /** Parses a value from text. Not thread-safe. */
   public interface Parser {
     @Nullable Object parse(String text) throws BadValueException;
@@ -51,7 +53,13 @@ public final class TextValues {
     }
     JsonReader reader = new JsonReaders(JsonDecoderOptions.of(options)).of(type, null);
     JsonInput in = new JsonInput();
+    boolean numeric = type.is(LogicalTypeFamily.NUMERIC);
     return text -> {
+      if (numeric && isShortNumber(text)) {
+        // Without quotes, it is read with no BigDecimal.
+        in.reset(text.getBytes(UTF_8), 0, text.length());
+        return reader.read(in);
+      }
       for (int i = 0; i < text.length(); i++) {
         if (text.charAt(i) < ' ' || text.charAt(i) == '"' || text.charAt(i) == '\\') {
           throw typeMismatch(text, type);
@@ -61,6 +69,24 @@ public final class TextValues {
       in.reset(quoted, 0, quoted.length);
       return reader.read(in);
     };
+  }
+
+  /** Whether it is a positive JSON number, with no exponent, whose digits a double holds. */
+  private static boolean isShortNumber(String text) {
+    int point = text.indexOf('.');
+    if (text.isEmpty()
+        || text.length() > SHORT_NUMBER_LENGTH
+        || point == 0
+        || point == text.length() - 1
+        || (text.charAt(0) == '0' && text.length() > 1 && point != 1)) {
+      return false;
+    }
+    for (int i = 0; i < text.length(); i++) {
+      if (i != point && (text.charAt(i) < '0' || text.charAt(i) > '9')) {
+        return false;
+      }
+    }
+    return true;
   }
 
   public static BadValueException typeMismatch(String text, LogicalType type) {

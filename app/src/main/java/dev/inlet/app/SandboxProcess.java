@@ -51,12 +51,22 @@ final class SandboxProcess implements AutoCloseable {
       throw new InletException(
           ErrorCode.SANDBOX_FAILED,
           "The sandbox is not installed.",
-          "Run ./inlet from a checkout, which builds it.");
+          classPathVariable.contains("KAFKA")
+              ? "Kafka's broker is in no archive. Run ./inlet sandbox from a checkout, which builds"
+                    + " it."
+              : "In a checkout, mvn package -DskipTests -Psandbox-archive writes its archive to"
+                    + " sandbox/target. Unpack that beside bin/, or run ./inlet in the checkout.");
     }
     Path folder = Files.createTempDirectory("inlet-sandbox-");
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of("-Xmx1g", "-XX:TieredStopAtLevel=1", mainClass));
+    command.addAll(
+        List.of(
+            "-Xmx1g",
+            "-XX:TieredStopAtLevel=1",
+            "--enable-native-access=ALL-UNNAMED",
+            "-Dsun.misc.unsafe.memory.access=allow",
+            mainClass));
     command.addAll(List.of("--dir", folder.resolve("servers").toString(), "--traffic"));
     command.addAll(arguments);
     Path errors = folder.resolve("errors.txt");

@@ -2,6 +2,7 @@ package dev.inlet.session;
 
 import dev.inlet.parser.spark.DialectSetting;
 import dev.inlet.session.internal.completion.Completer;
+import dev.inlet.session.internal.completion.KnownNames;
 import dev.inlet.session.internal.pipeline.PipelineRunner;
 import dev.inlet.session.internal.report.Execution;
 import dev.inlet.session.internal.statement.StatementRunner;
@@ -93,6 +94,7 @@ public final class InletSession implements AutoCloseable {
    */
   public synchronized StatementResult execute(Statement statement, SessionListener ownListener) {
     Execution execution = new Execution(statement, ownListener);
+    execution.setNames(new KnownNames(workspace));
     current = execution;
     StatementResult result =
         execution.reportingErrors(
@@ -236,7 +238,8 @@ public final class InletSession implements AutoCloseable {
       if (cluster == null) {
         withUi.set(RestOptions.BIND_PORT, settings.get(RestOptions.BIND_PORT, "0"));
       }
-      return withNewRuntime(withUi, runtime -> new InletServer(runtime, listener));
+      return withNewRuntime(
+          withUi, /* server= */ true, runtime -> new InletServer(runtime, listener));
     }
 
     /**
@@ -247,14 +250,17 @@ public final class InletSession implements AutoCloseable {
     public InletSession open() {
       return withNewRuntime(
           new Configuration(settings),
+          /* server= */ false,
           runtime -> new InletSession(runtime, Map.of(), listener, runtime::close));
     }
 
-    private <T> T withNewRuntime(Configuration chosen, Function<WarehouseRuntime, T> opener) {
+    private <T> T withNewRuntime(
+        Configuration chosen, boolean server, Function<WarehouseRuntime, T> opener) {
       WarehouseRuntime runtime =
           new WarehouseRuntime(
               new WarehouseRuntime.Plan(
-                  warehouse, cluster, chosen, Map.copyOf(variables), List.copyOf(jars)));
+                  warehouse, cluster, chosen, Map.copyOf(variables), List.copyOf(jars)),
+              server);
       try {
         return opener.apply(runtime);
       } catch (RuntimeException e) {

@@ -7,11 +7,14 @@ import dev.inlet.functions.check.Version1State;
 import dev.inlet.functions.read.ReadFunctions;
 import dev.inlet.functions.read.ReadOperatorTable;
 import dev.inlet.sources.function.InferredSchemas;
+import dev.inlet.sources.function.ReadCall;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.calcite.rel.RelNode;
 import org.apache.flink.table.api.PlannerConfig;
+import org.apache.flink.table.catalog.ResolvedSchema;
 import org.apache.flink.table.planner.calcite.CalciteConfigBuilder;
 import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalRel;
 import org.apache.flink.table.planner.plan.optimize.program.FlinkBatchProgram;
@@ -22,13 +25,16 @@ import org.jspecify.annotations.Nullable;
 /** Adds the dialect and the read functions to one Flink planner. */
 public final class PlannerExtension {
   private final InferredSchemas inferred;
+  private final BiConsumer<ReadCall, ResolvedSchema> onRead;
   private @Nullable RelNode lastOptimized;
 
   public PlannerExtension() {
-    this(InferredSchemas.forQuery());
+    this(InferredSchemas.forQuery(), (call, schema) -> {});
   }
 
-  public PlannerExtension(InferredSchemas inferred) {
+  /** {@code onRead} is told the columns of each call. */
+  public PlannerExtension(InferredSchemas inferred, BiConsumer<ReadCall, ResolvedSchema> onRead) {
+    this.onRead = onRead;
     this.inferred = inferred;
   }
 
@@ -36,7 +42,7 @@ public final class PlannerExtension {
     Consumer<RelNode> remember = optimized -> lastOptimized = optimized;
     return new CalciteConfigBuilder()
         .replaceSqlParserConfig(ReadFunctions.DIALECT.config())
-        .addSqlOperatorTable(new ReadOperatorTable(inferred))
+        .addSqlOperatorTable(new ReadOperatorTable(inferred, onRead))
         .replaceStreamProgram(new ReadProgram<>(FlinkStreamProgram::buildProgram, remember))
         .replaceBatchProgram(new ReadProgram<>(FlinkBatchProgram::buildProgram, remember))
         .build();

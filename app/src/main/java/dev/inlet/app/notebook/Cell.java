@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
+import dev.inlet.session.Completion;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -26,7 +27,7 @@ record Cell(String sql, Optional<Chart> chart, Optional<Duration> limit) {
     Optional<Duration> limit = Optional.empty();
     for (String line :
         head(code).lines().map(String::strip).filter(each -> each.startsWith("%")).toList()) {
-      List<String> words = List.of(line.split("[\\s,;]+", 0));
+      List<String> words = List.of(line.replaceFirst("--.*", "").split("[\\s,;]+", 0));
       List<String> arguments = words.subList(1, words.size());
       switch (words.get(0).toLowerCase(Locale.ROOT)) {
         case "%chart" -> chart = Optional.of(Chart.of(arguments));
@@ -42,6 +43,22 @@ record Cell(String sql, Optional<Chart> chart, Optional<Duration> limit) {
       }
     }
     return new Cell(withoutDirectives(code), chart, limit);
+  }
+
+  private static final List<String> DIRECTIVES =
+      List.of("%chart line", "%chart bar", "%limit 10s", "%limit 5min", "%limit none");
+
+  /** Returns nothing unless the cursor is in the line of a directive. */
+  static Optional<Completion> completeDirective(String code, int offset) {
+    int start = code.lastIndexOf('\n', offset - 1) + 1;
+    String typed = code.substring(start, offset).toLowerCase(Locale.ROOT);
+    return offset <= head(code).length() && typed.startsWith("%")
+        ? Optional.of(
+            new Completion(
+                start,
+                offset,
+                DIRECTIVES.stream().filter(directive -> directive.startsWith(typed)).toList()))
+        : Optional.empty();
   }
 
   private static Duration duration(String text) {

@@ -51,7 +51,7 @@ final class CellRun {
         throw new InletException(
             ErrorCode.CANCELLED,
             "The cell was interrupted.",
-            "The kernel and its tables are as they were.");
+            "What it had committed stays, and a refresh goes on from there. The kernel is ready.");
       }
     }
   }

@@ -5,11 +5,13 @@ import java.util.Locale;
 import java.util.stream.IntStream;
 import org.apache.flink.table.catalog.Column;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;
+import org.apache.flink.table.types.logical.LogicalTypeRoot;
 
 /**
  * A parsed {@code %chart} directive.
  *
- * @param columns the names of the x column and then of the series, as far as they were given
+ * @param columns the names of the x column and then of the numbers and the category, as far as they
+ *     were given
  */
 record Chart(boolean bars, List<String> columns) {
   private static final String USAGE =
@@ -24,21 +26,43 @@ record Chart(boolean bars, List<String> columns) {
         kind.equals("bar"), arguments.stream().skip(1).map(name -> name.replace("`", "")).toList());
   }
 
-  /** Picks the columns: by default the first, against all other numbers. */
+  /**
+   * Picks the columns: by default the first, against all other numbers, apart for each value of the
+   * first other text.
+   */
   Plot over(List<Column> result) {
     List<Integer> named = columns.stream().map(name -> indexOf(name, result)).toList();
     int x = named.isEmpty() ? 0 : named.get(0);
-    List<Integer> series =
+    List<Integer> others =
         named.size() > 1
             ? named.subList(1, named.size())
-            : IntStream.range(0, result.size())
-                .filter(i -> i != x && isNumber(result.get(i)))
-                .boxed()
-                .toList();
-    if (series.isEmpty() || !series.stream().map(result::get).allMatch(Chart::isNumber)) {
-      throw Cell.misuse("A chart needs an x column, and can plot only numbers against it.", USAGE);
+            : IntStream.range(0, result.size()).filter(i -> i != x).boxed().toList();
+    List<Integer> numbers = others.stream().filter(i -> isNumber(result.get(i))).toList();
+    List<Integer> categories =
+        others.stream()
+            .filter(
+                i ->
+                    result
+                        .get(i)
+                        .getDataType()
+                        .getLogicalType()
+                        .isAnyOf(
+                            LogicalTypeRoot.CHAR, LogicalTypeRoot.VARCHAR, LogicalTypeRoot.BOOLEAN))
+            .limit(1)
+            .toList();
+    if (numbers.isEmpty()
+        || (named.size() > 1 && numbers.size() + categories.size() < others.size())) {
+      throw Cell.misuse(
+          "A chart needs an x column, and can plot only numbers against it, for at most one"
+              + " category.",
+          USAGE);
     }
-    return new Plot(bars, x, result.get(x).getDataType().getLogicalType(), series);
+    return new Plot(
+        bars,
+        x,
+        result.get(x).getDataType().getLogicalType(),
+        numbers,
+        categories.isEmpty() ? null : categories.get(0));
   }
 
   private static int indexOf(String name, List<Column> result) {

@@ -174,10 +174,7 @@ public final class Kernel extends BaseKernel {
     ShellHandler<T> handler = connection.getHandler(request.getHeader().getType());
     if (request.getContent() instanceof ExecuteRequest) {
       env.setBusyDeferIdle();
-      reply(
-          env,
-          MessageType.EXECUTE_REPLY,
-          Map.of("status", "aborted", "execution_count", executionCount.get() - 1));
+      reply(env, MessageType.EXECUTE_REPLY, Map.of("status", "aborted"));
     } else if (handler != null) {
       handler.handle(env, request);
     }
@@ -235,7 +232,9 @@ public final class Kernel extends BaseKernel {
 
   @Override
   public ReplacementOptions complete(String code, int at) {
-    Completion found = session.complete(Cell.withoutDirectives(code), offsetOf(code, at));
+    Completion found =
+        Cell.completeDirective(code, offsetOf(code, at))
+            .orElseGet(() -> session.complete(Cell.withoutDirectives(code), offsetOf(code, at)));
     return new ReplacementOptions(
         found.candidates(),
         code.codePointCount(0, found.start()),

@@ -4,35 +4,46 @@ import static java.util.stream.Collectors.joining;
 
 import dev.inlet.app.output.Frame;
 import dev.inlet.app.output.TextGrid;
+import dev.inlet.session.internal.report.DisplayWidth;
+import java.text.NumberFormat;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.dflib.jjava.jupyter.kernel.display.DisplayData;
+import org.jspecify.annotations.Nullable;
 
 /** Draws frames as an SVG chart, which needs no script and no network. */
-record Plot(boolean bars, int xColumn, LogicalType xType, List<Integer> series) {
+record Plot(
+    boolean bars,
+    int xColumn,
+    LogicalType xType,
+    List<Integer> numberColumns,
+    @Nullable Integer categoryColumn) {
   private static final List<String> COLOURS =
-      List.of("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00");
-  private static final int MAX_BARS = 40;
-  private static final int X_LABELS = 6;
+      List.of(
+          "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#b5a600", "#8c6bd6",
+          "#a6761d", "#e7298a", "#66a61e", "#808080");
+  private static final int CHARACTER_WIDTH = 7;
+  private static final int LINE_HEIGHT = 16;
+  private static final int MAX_LABEL = 30;
   private static final int WIDTH = 760;
-  private static final int HEIGHT = 240;
+
   private static final int LEFT = 64;
-  private static final int RIGHT = WIDTH - 30;
-  private static final int TOP = 28;
-  private static final int BOTTOM = HEIGHT - 24;
+  private static final int RIGHT = WIDTH - 56;
+  private static final int TOP = 10;
+  private static final int BOTTOM = 210;
 
   /** A range of values, mapped to a range of pixels. */
   private record Scale(double low, double high, int from, int to) {
@@ -41,58 +52,74 @@ record Plot(boolean bars, int xColumn, LogicalType xType, List<Integer> series) 
     }
   }
 
+  boolean hasContinuousX() {
+    return !bars && xType.isAnyOf(LogicalTypeFamily.NUMERIC, LogicalTypeFamily.DATETIME);
+  }
+
   DisplayData draw(Frame frame) {
-    List<List<Frame.Cell>> rows =
-        new ArrayList<>((bars ? frame.limitedTo(MAX_BARS) : frame).rows());
-    boolean continuousX =
-        !bars && xType.isAnyOf(LogicalTypeFamily.NUMERIC, LogicalTypeFamily.DATETIME);
-    if (continuousX) {
-      rows.removeIf(row -> !Double.isFinite(position(row.get(xColumn))));
-      rows.sort(Comparator.comparingDouble(row -> position(row.get(xColumn))));
-    }
+    ChartData data = ChartData.of(frame, this);
     double[] positions =
-        IntStream.range(0, rows.size())
-            .mapToDouble(i -> continuousX ? position(rows.get(i).get(xColumn)) : i)
+        IntStream.range(0, data.xs().size())
+            .mapToDouble(i -> hasContinuousX() ? position(data.xs().get(i)) : i)
             .toArray();
     double margin = bars ? 0.5 : 0;
     Scale xScale =
-        rows.isEmpty()
+        positions.length == 0
             ? new Scale(0, 1, LEFT, RIGHT)
-            : new Scale(positions[0] - margin, positions[rows.size() - 1] + margin, LEFT, RIGHT);
+            : new Scale(
+                positions[0] - margin, positions[positions.length - 1] + margin, LEFT, RIGHT);
     double[] xs = Arrays.stream(positions).map(xScale::of).toArray();
-
-    StringBuilder svg =
-        new StringBuilder(
-            format(
-                "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d'"
-                    + " font-family='sans-serif' font-size='11' fill='#808080'>",
-                WIDTH, HEIGHT));
-    Scale yScale = drawGrid(rows, svg);
-    drawLabels(rows, xs, svg);
-    for (int i = 0; i < series.size(); i++) {
-      int column = series.get(i);
-      String colour = COLOURS.get(i % COLOURS.size());
-      double[] ys = rows.stream().mapToDouble(row -> yScale.of(number(row.get(column)))).toArray();
+    StringBuilder svg = new StringBuilder();
+    Scale yScale = drawGrid(data, svg);
+    for (int i = 0; i < data.series().size(); i++) {
       svg.append(
-          format(
-              "<text x='%d' y='14' fill='%s'>■ %s</text>",
-              LEFT + 130 * i, colour, label(frame.names().get(column), 18)));
-      svg.append(bars ? bars(xs, ys, yScale.of(0), i, colour) : line(xs, ys, colour));
+          bars
+              ? bars(data.series(), i, xs, yScale)
+              : line(data.series().get(i), xs, yScale, COLOURS.get(i)));
     }
+    int height = drawLegend(data, drawLabels(data.xs(), xs, svg), svg);
     DisplayData content =
-        new DisplayData((bars ? "Bar" : "Line") + " chart of " + rows.size() + " rows");
-    content.putSVG(svg + "</svg>");
+        new DisplayData((bars ? "Bar" : "Line") + " chart of " + frame.rows().size() + " rows");
+    content.putSVG(
+        format(
+            "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d'"
+                + " font-family='sans-serif' font-size='11' fill='#808080'>%s</svg>",
+            WIDTH, height, svg));
     return content;
   }
 
+  /** Draws the names in rows below {@code top}, and returns where they end. */
+  private static int drawLegend(ChartData data, int top, StringBuilder svg) {
+    int x = LEFT;
+    int y = top + LINE_HEIGHT;
+    for (int i = 0; i < data.series().size(); i++) {
+      String name = TextGrid.truncate(data.series().get(i).name(), MAX_LABEL);
+      int width = (DisplayWidth.of(name) + 4) * CHARACTER_WIDTH;
+      if (x + width > WIDTH) {
+        x = LEFT;
+        y += LINE_HEIGHT;
+      }
+      svg.append(
+          format(
+              "<text x='%d' y='%d' fill='%s'>■ %s</text>",
+              x, y, COLOURS.get(i), HtmlTable.escaped(name)));
+      x += width;
+    }
+    if (!data.notes().isEmpty()) {
+      y += LINE_HEIGHT;
+      svg.append(format("<text x='%d' y='%d'>%s</text>", LEFT, y, String.join("; ", data.notes())));
+    }
+    return y + LINE_HEIGHT / 2;
+  }
+
   /** Draws lines at round values that span zero and every point, and returns their scale. */
-  private Scale drawGrid(List<List<Frame.Cell>> rows, StringBuilder svg) {
+  private static Scale drawGrid(ChartData data, StringBuilder svg) {
     DoubleSummaryStatistics values =
         DoubleStream.concat(
                 DoubleStream.of(0),
-                rows.stream()
-                    .flatMap(row -> series.stream().map(row::get))
-                    .mapToDouble(Plot::number))
+                data.series().stream()
+                    .flatMap(series -> series.values().values().stream())
+                    .mapToDouble(Double::doubleValue))
             .filter(Double::isFinite)
             .summaryStatistics();
     double rough =
@@ -111,7 +138,7 @@ record Plot(boolean bars, int xColumn, LogicalType xType, List<Integer> series) 
     Scale yScale = new Scale(first * step, last * step, BOTTOM, TOP);
     for (long i = first; i <= last; i++) {
       double y = yScale.of(i * step);
-      String value = format(step >= 1 && step < 1e7 ? "%,.0f" : "%.3g", i * step);
+      String value = axisValue(i * step, step);
       svg.append(format("<path d='M%d %.1fH%d' stroke='#808080' opacity='.25'/>", LEFT, y, RIGHT));
       svg.append(
           format("<text x='%d' y='%.1f' text-anchor='end'>%s</text>", LEFT - 6, y + 4, value));
@@ -119,65 +146,105 @@ record Plot(boolean bars, int xColumn, LogicalType xType, List<Integer> series) 
     return yScale;
   }
 
-  private void drawLabels(List<List<Frame.Cell>> rows, double[] xs, StringBuilder svg) {
-    double gap = (RIGHT - LEFT) / (bars ? 2.0 * X_LABELS : X_LABELS);
-    boolean oneDay =
-        xType.is(LogicalTypeFamily.TIMESTAMP)
-            && rows.stream()
-                    .map(row -> row.get(xColumn).text().replaceFirst("T.*", ""))
-                    .distinct()
-                    .count()
-                == 1;
+  private static String axisValue(double value, double step) {
+    if (step < 1e-6 || step >= 1e15) {
+      return format("%.3g", value);
+    }
+    NumberFormat numbers =
+        step >= 1e6
+            ? NumberFormat.getCompactNumberInstance(Locale.US, NumberFormat.Style.SHORT)
+            : NumberFormat.getInstance(Locale.US);
+    numbers.setMaximumFractionDigits(step >= 1e6 ? 1 : 6);
+    return numbers.format(value);
+  }
+
+  /**
+   * Slants the labels of bars that would overlap, and leaves out such labels of a line. Returns
+   * where they end.
+   */
+  private int drawLabels(List<Frame.Cell> values, double[] xs, StringBuilder svg) {
+    List<String> texts = labels(values);
+    int width = CHARACTER_WIDTH * texts.stream().mapToInt(DisplayWidth::of).max().orElse(0);
+    boolean slanted = bars && (long) width * xs.length > RIGHT - LEFT;
     double nextLabelX = 0;
     for (int i = 0; i < xs.length; i++) {
       if (xs[i] >= nextLabelX) {
-        String text = rows.get(i).get(xColumn).text();
         svg.append(
             format(
-                "<text x='%.1f' y='%d' text-anchor='middle'>%s</text>",
+                "<text transform='translate(%.1f %d)%s' text-anchor='%s'>%s</text>",
                 xs[i],
-                BOTTOM + 16,
-                label(oneDay ? text.replaceFirst(".*T([\\d:]+).*", "$1") : text, bars ? 10 : 17)));
-        nextLabelX = xs[i] + gap;
+                BOTTOM + 14,
+                slanted ? " rotate(-60)" : "",
+                slanted ? "end" : "middle",
+                HtmlTable.escaped(texts.get(i))));
+        nextLabelX = bars ? 0 : xs[i] + width + 2 * CHARACTER_WIDTH;
       }
     }
+    return BOTTOM + 20 + (slanted ? width * 4 / 5 : 0);
   }
 
-  private String bars(double[] xs, double[] ys, double zero, int index, String colour) {
-    double width = 0.8 * (RIGHT - LEFT) / xs.length / series.size();
-    return IntStream.range(0, xs.length)
-        .filter(i -> Double.isFinite(ys[i]))
-        .mapToObj(
-            i ->
+  /** A time loses its fraction and its zone, and its date or year where all have the same. */
+  private List<String> labels(List<Frame.Cell> values) {
+    List<String> texts = values.stream().map(Frame.Cell::text).toList();
+    if (!xType.is(LogicalTypeFamily.TIMESTAMP)) {
+      return texts.stream().map(text -> TextGrid.truncate(text, MAX_LABEL)).toList();
+    }
+    String shared =
+        Stream.of("(.*T)", "(\\d+-)")
+            .filter(
+                start ->
+                    texts.stream()
+                            .map(text -> text.replaceFirst(start + ".*", "$1"))
+                            .distinct()
+                            .count()
+                        == 1)
+            .findFirst()
+            .orElse("");
+    return texts.stream()
+        .map(
+            text ->
+                text.replaceFirst("(T[\\d:]+).*", "$1").replaceFirst(shared, "").replace('T', ' '))
+        .toList();
+  }
+
+  private static String bars(List<ChartData.Series> all, int index, double[] xs, Scale yScale) {
+    double width = 0.8 * (RIGHT - LEFT) / xs.length / all.size();
+    double zero = yScale.of(0);
+    return all.get(index).values().entrySet().stream()
+        .filter(bar -> Double.isFinite(bar.getValue()))
+        .map(
+            bar ->
                 format(
                     "<rect x='%.1f' y='%.1f' width='%.1f' height='%.1f' fill='%s'/>",
-                    xs[i] + (index - series.size() / 2.0) * width,
-                    Math.min(zero, ys[i]),
+                    xs[bar.getKey()] + (index - all.size() / 2.0) * width,
+                    Math.min(zero, yScale.of(bar.getValue())),
                     width,
-                    Math.abs(zero - ys[i]),
-                    colour))
+                    Math.abs(zero - yScale.of(bar.getValue())),
+                    COLOURS.get(index)))
         .collect(joining());
   }
 
   /** A NULL leaves a gap, and a point between two gaps is a dot. */
-  private static String line(double[] xs, double[] ys, String colour) {
-    String path =
-        IntStream.range(0, xs.length)
-            .filter(i -> Double.isFinite(ys[i]))
-            .mapToObj(
-                i ->
-                    format(
-                        i > 0 && Double.isFinite(ys[i - 1]) ? "L%.1f %.1f" : "M%.1f %.1fh0",
-                        xs[i],
-                        ys[i]))
-            .collect(joining());
+  private static String line(ChartData.Series series, double[] xs, Scale yScale, String colour) {
+    StringBuilder path = new StringBuilder();
+    boolean joined = false;
+    for (Map.Entry<Integer, Double> point : series.values().entrySet()) {
+      if (Double.isFinite(point.getValue())) {
+        path.append(
+            format(
+                joined ? "L%.1f %.1f" : "M%.1f %.1fh0",
+                xs[point.getKey()],
+                yScale.of(point.getValue())));
+      }
+      joined = Double.isFinite(point.getValue());
+    }
     return format(
         "<path d='%s' fill='none' stroke='%s' stroke-width='2' stroke-linecap='round'"
             + " stroke-linejoin='round'/>",
         path, colour);
   }
 
-  private double position(Frame.Cell cell) {
+  double position(Frame.Cell cell) {
     if (cell.kind() != Frame.Kind.TEXT) {
       return number(cell);
     }
@@ -190,12 +257,8 @@ record Plot(boolean bars, int xColumn, LogicalType xType, List<Integer> series) 
     };
   }
 
-  private static double number(Frame.Cell cell) {
+  static double number(Frame.Cell cell) {
     return cell.kind() == Frame.Kind.NUMBER ? Double.parseDouble(cell.text()) : Double.NaN;
-  }
-
-  private static String label(String text, int width) {
-    return HtmlTable.escaped(TextGrid.truncate(text, width));
   }
 
   @SuppressWarnings("AnnotateFormatMethod")

@@ -75,11 +75,18 @@ public final class CurrentRows {
         remove(row);
       } else {
         total++;
-        if ((live && !updating) ? rows.size() - i <= MAX_ROWS : byPosition.size() < MAX_ROWS) {
+        if (keepsLatest()
+            ? updating || rows.size() - i <= MAX_ROWS
+            : byPosition.size() < MAX_ROWS) {
           add(row);
         }
       }
     }
+  }
+
+  /** A ranking keeps its first rows, and any other live result its newest. */
+  private boolean keepsLatest() {
+    return live && order == null;
   }
 
   private void add(Row row) {
@@ -92,8 +99,12 @@ public final class CurrentRows {
     }
     if (updating) {
       positions.computeIfAbsent(displayRow, unused -> new ArrayDeque<>()).add(position);
-    } else if (byPosition.size() > MAX_ROWS) {
-      byPosition.pollFirstEntry();
+    }
+    if (byPosition.size() > MAX_ROWS) {
+      Map.Entry<Long, DisplayRow> oldest = byPosition.pollFirstEntry();
+      positions.computeIfPresent(
+          oldest.getValue(),
+          (unused, equal) -> equal.remove(oldest.getKey()) && equal.isEmpty() ? null : equal);
     }
   }
 
@@ -153,6 +164,7 @@ public final class CurrentRows {
         total,
         updating,
         live,
+        keepsLatest(),
         perSecond);
   }
 }

@@ -6,7 +6,7 @@ import java.util.Locale;
 /**
  * A snapshot of a result, for display.
  *
- * @param rows the rows that are kept: a stream's latest, or else the first
+ * @param rows the rows that are kept: the latest if {@code keepsLatest}, or else the first
  * @param total how many rows the result has
  * @param perSecond how many rows or changes have been arriving lately
  */
@@ -16,6 +16,7 @@ public record Frame(
     long total,
     boolean updating,
     boolean live,
+    boolean keepsLatest,
     long perSecond) {
   /** A value's text, which may be truncated. */
   public record Cell(String text, Kind kind) {}
@@ -29,19 +30,20 @@ public record Frame(
 
   /** Keeps no more than this many rows. */
   public Frame limitedTo(int count) {
-    int from = live && !updating ? Math.max(0, rows.size() - count) : 0;
+    int from = keepsLatest ? Math.max(0, rows.size() - count) : 0;
     return new Frame(
         names,
         rows.subList(from, Math.min(rows.size(), from + count)),
         total,
         updating,
         live,
+        keepsLatest,
         perSecond);
   }
 
   /** Counts only the rows that are kept, where the query was not read to its end. */
   public Frame withTotalOfKeptRows() {
-    return new Frame(names, rows, rows.size(), updating, live, perSecond);
+    return new Frame(names, rows, rows.size(), updating, live, keepsLatest, perSecond);
   }
 
   /** Returns the count of rows and, while they are coming, their rate. */
@@ -51,7 +53,7 @@ public record Frame(
         rows.size() >= total
             ? ""
             : String.format(
-                Locale.ROOT, " (%s %,d shown)", live && !updating ? "last" : "first", rows.size());
+                Locale.ROOT, " (%s %,d shown)", keepsLatest ? "last" : "first", rows.size());
     return count
         + shown
         + (running && live

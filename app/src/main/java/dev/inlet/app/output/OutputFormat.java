@@ -12,6 +12,7 @@ import java.io.Writer;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.types.Row;
 
@@ -37,10 +38,16 @@ public enum OutputFormat {
 
   /** Prints rows as they arrive. A changelog gets a first column that holds the row kind. */
   public void print(StatementResult result, ZoneId zone, Writer out) throws IOException {
+    print(result, zone, out, OptionalInt.empty());
+  }
+
+  /** Also fits a table to a terminal. */
+  public void print(StatementResult result, ZoneId zone, Writer out, OptionalInt terminalWidth)
+      throws IOException {
     Cells cells = new Cells(result.columns(), result.isUpdating(), zone);
     RowPrinter printer =
         switch (this) {
-          case TABLE -> new TablePrinter(cells, out);
+          case TABLE -> new TablePrinter(cells, out, terminalWidth);
           case CSV -> new CsvPrinter(cells, out);
           case JSON -> new JsonPrinter(cells, out);
         };

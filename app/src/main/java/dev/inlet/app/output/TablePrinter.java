@@ -12,11 +12,14 @@ import java.io.IOException;
 import java.io.Writer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.flink.types.Row;
 
 /**
- * Prints a text table. Column widths come from the first rows; a longer value is never truncated.
+ * Prints a text table. Column widths come from the first rows; a longer value is truncated only to
+ * fit a terminal.
  */
 final class TablePrinter implements RowPrinter {
   /** One long value should not push every other row's columns off the screen. */
@@ -24,9 +27,12 @@ final class TablePrinter implements RowPrinter {
 
   private final Cells cells;
   private final Writer out;
-  private final int[] widths;
+  private final OptionalInt terminalWidth;
+  private int[] widths;
+  private boolean cut;
 
-  TablePrinter(Cells cells, Writer out) {
+  TablePrinter(Cells cells, Writer out, OptionalInt terminalWidth) {
+    this.terminalWidth = terminalWidth;
     this.cells = cells;
     this.out = out;
     widths = new int[cells.names().size()];
@@ -37,6 +43,8 @@ final class TablePrinter implements RowPrinter {
     List<JsonNode> heading = cells.names().stream().<JsonNode>map(TextNode::valueOf).toList();
     widen(heading);
     firstRows.forEach(row -> widen(cells.of(row)));
+    terminalWidth.ifPresent(width -> widths = TextGrid.fitted(widths, width));
+    cut = widths.length < heading.size();
     printBorder();
     lines(heading);
     printBorder();
@@ -50,6 +58,16 @@ final class TablePrinter implements RowPrinter {
   @Override
   public void end() throws IOException {
     printBorder();
+    if (cut) {
+      out.write("Cut to fit. SET 'inlet.output' = 'json' prints whole values.\n");
+    }
+  }
+
+  /** Gives a value that is longer than the first rows' any room that is left. */
+  private int room(int column) {
+    int spare =
+        terminalWidth.orElseThrow() - IntStream.of(widths).map(width -> width + 3).sum() - 2;
+    return widths[column] + Math.max(0, spare) / widths.length;
   }
 
   private void widen(List<JsonNode> values) {
@@ -73,10 +91,14 @@ final class TablePrinter implements RowPrinter {
     for (int line = 0; line < height; line++) {
       for (int i = 0; i < widths.length; i++) {
         String text = line < texts.get(i).size() ? texts.get(i).get(line) : "";
+        if (terminalWidth.isPresent() && DisplayWidth.of(text) > room(i)) {
+          text = TextGrid.truncate(text, room(i));
+          cut = true;
+        }
         String padding = " ".repeat(Math.max(0, widths[i] - DisplayWidth.of(text)));
         out.write("| " + (values.get(i).isNumber() ? padding + text : text + padding) + " ");
       }
-      out.write("|\n");
+      out.write(widths.length < values.size() ? "|…\n" : "|\n");
     }
   }
 
@@ -86,7 +108,8 @@ final class TablePrinter implements RowPrinter {
    */
   private List<String> displayLines(JsonNode value) {
     String text = Cells.readable(value);
-    Stream<String> lines = widths.length == 1 && !text.isEmpty() ? text.lines() : Stream.of(text);
+    Stream<String> lines =
+        cells.names().size() == 1 && !text.isEmpty() ? text.lines() : Stream.of(text);
     return lines.map(TerminalText::escapeControls).toList();
   }
 }

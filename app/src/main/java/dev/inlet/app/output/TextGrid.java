@@ -55,6 +55,11 @@ public final class TextGrid {
                             .max()
                             .orElse(0)))
             .toArray();
+    return fitted(wanted, width);
+  }
+
+  /** Returns the widths of the columns that fit. */
+  static int[] fitted(int[] wanted, int width) {
     int count = wanted.length;
     while (count > 1 && totalWidth(wanted, count, MIN_COLUMN_WIDTH) > width) {
       count--;

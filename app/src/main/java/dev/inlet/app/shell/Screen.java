@@ -9,6 +9,7 @@ import dev.inlet.session.SessionListener;
 import dev.inlet.session.internal.report.DisplayWidth;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.function.BooleanSupplier;
 import org.jline.terminal.Size;
 import org.jline.terminal.Terminal;
@@ -50,6 +51,10 @@ final class Screen implements SessionListener {
     List<String> lines = new ArrayList<>(TextGrid.lines(frame, size().getColumns()));
     lines.add(TextGrid.truncate(summary, size().getColumns()));
     return lines;
+  }
+
+  OptionalInt width() {
+    return terminal.getWidth() > 0 ? OptionalInt.of(terminal.getWidth()) : OptionalInt.empty();
   }
 
   private Size size() {

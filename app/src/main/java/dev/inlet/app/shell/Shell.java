@@ -16,6 +16,7 @@ import java.io.Writer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.apache.flink.types.Row;
 import org.jline.terminal.Terminal;
@@ -106,7 +107,12 @@ public final class Shell {
       if (result.isLive() && chosen == OutputFormat.TABLE) {
         follow(result, screen);
       } else if (!result.columns().isEmpty()) {
-        chosen.print(result, session.timeZone(), out);
+        // One column wraps without harm, and may be a plan or a definition.
+        chosen.print(
+            result,
+            session.timeZone(),
+            out,
+            result.isQuery() && result.columns().size() > 1 ? screen.width() : OptionalInt.empty());
       }
     }
   }

@@ -136,7 +136,11 @@ public final class PaimonOptions {
   /** Checks an option that applies to one statement: a hint's, a session's or a procedure's. */
   public static void checkForStatement(String key, String value) {
     if (!isAllowedForStatement(key)) {
-      throw refusal(key, "can't be set for a statement or a session", "Leave it out.");
+      throw refusal(
+          key,
+          "can't be set for a statement or a session",
+          "If a table may have it, give it in WITH (...) or TBLPROPERTIES; docs/paimon.md lists the"
+              + " options.");
     }
     checkValue(key, value);
   }
@@ -148,14 +152,14 @@ public final class PaimonOptions {
           key,
           "is not supported",
           key.contains("expir")
-              ? "No option deletes rows by itself. Leave it out, and DELETE old rows of an"
+              ? "No option deletes rows by itself. Instead, DELETE old rows of an"
                   + " ordinary table, or filter a streaming table in a view."
-              : "Leave it out.");
+              : "docs/paimon.md lists the options that work, and why the others are refused.");
     } else if (use == Use.STATEMENT || (use == Use.ORDINARY && streaming)) {
       throw refusal(
           key,
           "can't be stored with this table",
-          "Leave it out. A query can give it in a hint: /*+ OPTIONS('key' = 'value') */.");
+          "Give it to one query instead, in a hint: /*+ OPTIONS('key' = 'value') */.");
     }
     checkValue(key, value);
     ConfigOption<?> option = USES.containsKey(key) ? declared().get(key) : null;
@@ -198,7 +202,7 @@ public final class PaimonOptions {
       throw refusal(
           CoreOptions.fromMap(options).writeOnly() ? "write-only" : "lookup-wait",
           "would hide new rows of this table until something else compacts it",
-          "Leave it out.");
+          "Remove the option, so that the writer compacts as it commits.");
     }
   }
 

@@ -45,7 +45,7 @@ public record TableLayout(
         throw new InletException(
             ErrorCode.UNSUPPORTED,
             "The table property '" + key + "' is not supported.",
-            "Leave it out. Paimon's table options take effect, and any other key is kept as a"
+            "Remove this one. Paimon's table options take effect, and any other key is kept as a"
                 + " label.");
       }
     }

@@ -22,6 +22,11 @@ import org.junit.jupiter.api.TestFactory;
 class ScriptTest {
   private static final TestSession SESSION = new TestSession();
 
+  private static final String EMPTY_ADVICE =
+      "(Correct the \\w+|Leave it out|Remove the cause|Rewrite it)[.,]";
+  private static final String JAVA_NAME =
+      "\\b(java|org\\.apache|dev\\.inlet)\\.[a-z]|\\wException\\b";
+
   private String printed = "";
   private InletException error;
 
@@ -106,7 +111,8 @@ class ScriptTest {
     String[] codeAndPlace = argument.split(" at ", 2);
     String message = error.getMessage();
     assertThat(error.code().name()).as(message).isEqualTo(codeAndPlace[0]);
-    assertThat(error.remedy()).isNotBlank();
+    assertThat(error.remedy()).isNotBlank().doesNotContainPattern(EMPTY_ADVICE);
+    assertThat(error.problem() + error.remedy()).doesNotContainPattern(JAVA_NAME);
     assertThat(phrases).as("the error's expected words").isNotEmpty();
     assertThat(message).contains(phrases);
     List<String> lines = message.lines().toList();

@@ -3,6 +3,7 @@ package dev.inlet.parser.grammar;
 import static java.util.Objects.requireNonNull;
 
 import dev.inlet.errors.InletException;
+import dev.inlet.parser.lexer.SyntaxErrors;
 import dev.inlet.parser.rewrite.DialectTokenSource;
 import dev.inlet.parser.rewrite.ReadCallRule;
 import dev.inlet.parser.rewrite.StarExceptRule;
@@ -91,7 +92,7 @@ public final class InletSqlParser extends FlinkSqlParserImpl {
           inletStatement == null ? DescribeQueryGrammar.parse(grammar) : inletStatement;
       statements.add(inletStatement == null ? SqlStmt() : inletStatement);
       if (!grammar.atEnd()) {
-        grammar.expect("Check the statement at and just before the caret.", ";");
+        grammar.expect(SyntaxErrors.GENERAL_REMEDY, ";");
       }
       grammar.skipAll(";");
     } while (!grammar.atEnd());

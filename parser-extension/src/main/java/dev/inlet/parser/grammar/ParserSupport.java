@@ -89,7 +89,7 @@ final class ParserSupport {
     for (String clause : clauses) {
       if (at(clause.split(" ", -1))) {
         throw unsupported(
-            clause, "Leave it out; the manual's page on streaming tables lists what is supported.");
+            clause, "Remove the clause. docs/streaming-tables.md lists those that a table takes.");
       }
     }
   }

@@ -1,10 +1,14 @@
 package dev.inlet.parser.lexer;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.inlet.errors.Causes;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import java.util.Collection;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.calcite.sql.parser.SqlParseException;
 import org.apache.flink.sql.parser.impl.ParseException;
 import org.apache.flink.sql.parser.impl.Token;
@@ -12,6 +16,13 @@ import org.apache.flink.sql.parser.impl.TokenMgrError;
 
 /** Turns the generated parser's errors, which list every possible token, into short ones. */
 public final class SyntaxErrors {
+  /** For an error that the parser knows no more of. */
+  public static final String GENERAL_REMEDY =
+      "A keyword, comma, bracket or quote is missing or misspelt at the caret, or just before it.";
+
+  public static final String ENDS_EARLY = "The statement ends too early.";
+  private static final Pattern AT_KEYWORD =
+      Pattern.compile("Incorrect syntax near the keyword '(\\w+)'");
   private static final int MAX_SUGGESTIONS = 6;
 
   private SyntaxErrors() {}
@@ -32,12 +43,23 @@ public final class SyntaxErrors {
     if (found.isPresent()) {
       return unexpected(found.get(), remedy(e.getExpectedTokenNames(), found.get()));
     }
+    String cause = Causes.rootMessage(e);
+    Matcher keyword = AT_KEYWORD.matcher(cause);
     String problem =
         Causes.find(e, TokenMgrError.class).isPresent()
             ? "This is not SQL; a quote or a comment may be left open."
-            : Causes.rootMessage(e);
+            : keyword.lookingAt()
+                ? "Unexpected " + keyword.group(1) + "."
+                : cause.startsWith("Non-query expression")
+                    ? "No statement begins like this."
+                    : cause;
     InletException error =
-        new InletException(ErrorCode.SYNTAX_ERROR, problem, "Correct the statement.");
+        new InletException(
+            ErrorCode.SYNTAX_ERROR,
+            problem,
+            cause.startsWith("Non-query expression")
+                ? "Expected a statement such as SELECT, CREATE or SHOW; help lists them."
+                : GENERAL_REMEDY);
     return e.getPos() == null ? error : error.orAt(Positions.range(e.getPos()));
   }
 
@@ -45,7 +67,7 @@ public final class SyntaxErrors {
     // A string's text stays out of the message, since it may be a secret.
     String problem =
         Tokens.isEnd(found)
-            ? "The statement ends too early."
+            ? ENDS_EARLY
             : found.image.equals("'")
                 ? "This string has no closing quote."
                 : "Unexpected " + (found.image.contains("'") ? "string" : found.image) + ".";
@@ -54,12 +76,26 @@ public final class SyntaxErrors {
   }
 
   private static String remedy(Collection<String> expected, Token found) {
-    if (expected.contains("<IDENTIFIER>") && Tokens.isKeyword(found)) {
+    if (found.image.equals("'")) {
+      return "Close it with '. A quote inside a string is written twice.";
+    } else if (expected.contains("<IDENTIFIER>") && Tokens.isKeyword(found)) {
       return "If " + found.image + " is meant as a name, write `" + found.image + "`.";
     }
     if (expected.isEmpty() || expected.size() > MAX_SUGGESTIONS) {
-      return "Check the statement at and just before the caret.";
+      return GENERAL_REMEDY;
     }
-    return "Expected " + String.join(" or ", expected) + ".";
+    return "Expected "
+        + expected.stream().map(SyntaxErrors::plain).distinct().collect(joining(" or "))
+        + ".";
+  }
+
+  private static String plain(String tokenName) {
+    return !tokenName.matches("<\\w+>")
+        ? tokenName
+        : tokenName.contains("IDENTIFIER")
+            ? "a name"
+            : tokenName.contains("STRING")
+                ? "a string"
+                : tokenName.contains("LITERAL") ? "a number" : "the end";
   }
 }

@@ -1,5 +1,6 @@
 package dev.inlet.parser.spark;
 
+import dev.inlet.parser.lexer.SyntaxErrors;
 import dev.inlet.parser.lexer.TextLimits;
 import java.util.List;
 import java.util.Map;
@@ -60,7 +61,7 @@ public record SparkStatement(List<Part> parts, boolean definesDataset) {
     Cursor in = new Cursor(sql);
     Term term = new QueryGrammar(in, isReadFunction).terms.term();
     if (!in.atEnd()) {
-      throw in.unexpected("Check the statement at and just before the caret.");
+      throw in.unexpected(SyntaxErrors.GENERAL_REMEDY);
     }
     return term;
   }

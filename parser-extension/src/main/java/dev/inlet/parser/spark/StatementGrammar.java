@@ -2,6 +2,7 @@ package dev.inlet.parser.spark;
 
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
+import dev.inlet.parser.lexer.SyntaxErrors;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -126,7 +127,7 @@ final class StatementGrammar {
   private Query lastQuery() {
     Query query = queries.query();
     if (!in.atEnd() && !in.at(";")) {
-      throw in.unexpected("Check the statement at and just before the caret.");
+      throw in.unexpected(SyntaxErrors.GENERAL_REMEDY);
     }
     return query;
   }

@@ -12,6 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import org.apache.commons.lang3.ObjectUtils;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.dag.Pipeline;
 import org.apache.flink.configuration.CheckpointingOptions;
@@ -67,6 +68,24 @@ public final class LocalCluster implements Cluster {
     settings.set(SecurityOptions.DELEGATION_TOKENS_ENABLED, false);
     JobCounters.enable(settings);
     settings.addAll(overrides);
+  }
+
+  /**
+   * Adds network buffers, of which a table needs about ten. Flink allocates them all as it starts,
+   * so other processes do without.
+   */
+  public static Configuration forManyJobs(Configuration overrides) {
+    MemorySize network =
+        MemorySize.ofMebiBytes(
+            ObjectUtils.median(64L, (Runtime.getRuntime().maxMemory() >> 20) / 8, 256L));
+    Configuration settings = new Configuration(overrides);
+    if (!settings.contains(TaskManagerOptions.NETWORK_MEMORY_MIN)
+        && !settings.contains(TaskManagerOptions.NETWORK_MEMORY_MAX)) {
+      settings
+          .set(TaskManagerOptions.NETWORK_MEMORY_MIN, network)
+          .set(TaskManagerOptions.NETWORK_MEMORY_MAX, network);
+    }
+    return settings;
   }
 
   /** Returns the settings under which Flink listens only on free loopback ports. */

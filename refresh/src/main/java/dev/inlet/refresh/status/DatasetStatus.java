@@ -71,7 +71,7 @@ public record DatasetStatus(
         table.commits().records(),
         table.quarantineCommits().map(Commits::records).orElse(0L),
         null,
-        latest.map(RunRecord::trouble).orElse(null),
+        latest.map(RunRecord::trouble).or(() -> retriedError(runs, lastCommit)).orElse(null),
         null,
         control.runs().totals(runs),
         DroppedUpstreams.upstreamsOf(definition));
@@ -120,5 +120,14 @@ public record DatasetStatus(
       return "stopped";
     }
     return hasError ? "failed" : "idle";
+  }
+
+  /** A failure still stands while the next try runs, until that has committed. */
+  private static Optional<String> retriedError(List<RunRecord> runs, Optional<Instant> lastCommit) {
+    boolean retrying =
+        runs.size() > 1
+            && runs.get(0).outcome() == RunRecord.Outcome.RUNNING
+            && lastCommit.filter(at -> at.toEpochMilli() >= runs.get(0).startedAt()).isEmpty();
+    return retrying ? Optional.ofNullable(runs.get(1).trouble()) : Optional.empty();
   }
 }

@@ -1,5 +1,6 @@
 package dev.inlet.sources.function;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.apache.flink.configuration.ConfigOption;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param loose whether {@code 5} and {@code '5'} mean the same, as in Databricks' options
  * @param secret whether its value is hidden from all output, plans and stored SQL
  * @param description a sentence or two for the manual
+ * @param choices the values that completion offers
  */
 public record Argument(
     String name,
@@ -23,10 +25,11 @@ public record Argument(
     boolean required,
     boolean loose,
     boolean secret,
-    String description) {
+    String description,
+    List<String> choices) {
 
   public static Argument of(String name, ArgumentType type, String description) {
-    return new Argument(name, type, null, false, false, false, description);
+    return new Argument(name, type, null, false, false, false, description, List.of());
   }
 
   public static Argument of(ConfigOption<?> option, ArgumentType type, String description) {
@@ -34,19 +37,23 @@ public record Argument(
   }
 
   public Argument setting(ConfigOption<?> newOption) {
-    return new Argument(name, type, newOption, required, loose, secret, description);
+    return new Argument(name, type, newOption, required, loose, secret, description, choices);
+  }
+
+  public Argument offering(String... values) {
+    return new Argument(name, type, option, required, loose, secret, description, List.of(values));
   }
 
   public Argument asRequired() {
-    return new Argument(name, type, option, true, loose, secret, description);
+    return new Argument(name, type, option, true, loose, secret, description, choices);
   }
 
   public Argument asLoose() {
-    return new Argument(name, type, option, required, true, secret, description);
+    return new Argument(name, type, option, required, true, secret, description, choices);
   }
 
   public Argument asSecret() {
-    return new Argument(name, type, option, required, loose, true, description);
+    return new Argument(name, type, option, required, loose, true, description, choices);
   }
 
   public Optional<String> defaultValue() {

@@ -27,7 +27,8 @@ public final class FormatOptions {
               "on_error",
               ArgumentType.STRING,
               "What becomes of a message that can't be read: `fail`, `skip` or `quarantine`.")
-          .setting(BadMessages.ON_ERROR);
+          .setting(BadMessages.ON_ERROR)
+          .offering("fail", "skip", "quarantine");
 
   public static final Argument TIME_ZONE =
       Argument.of(
@@ -67,7 +68,8 @@ public final class FormatOptions {
       throw new InvalidOptionException(
           ARGUMENT.name(),
           e.getMessage() + " " + Causes.rootMessage(e),
-          "Correct the format's options.");
+          "Give each option without the format's prefix, as in MAP['timestamp-format.standard',"
+              + " 'ISO-8601'].");
     }
   }
 }

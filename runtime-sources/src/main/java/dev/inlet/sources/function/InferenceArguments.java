@@ -23,10 +23,11 @@ public final class InferenceArguments {
           "Types that replace or add to the inferred ones: `'id INT, user.born DATE'`.");
   public static final Argument EVOLUTION_MODE =
       Argument.of(
-          "schemaEvolutionMode",
-          ArgumentType.STRING,
-          "What a [new field](inference.md#new-fields) leads to. By default, inferred columns gain"
-              + " it.");
+              "schemaEvolutionMode",
+              ArgumentType.STRING,
+              "What a [new field](inference.md#new-fields) leads to. By default, inferred columns"
+                  + " gain it.")
+          .offering("addNewColumns", "rescue", "failOnNewColumns", "none");
   public static final Argument RESCUED_COLUMN =
       Argument.of(
           "rescuedDataColumn",

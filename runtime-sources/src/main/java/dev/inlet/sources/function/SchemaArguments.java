@@ -24,10 +24,11 @@ public final class SchemaArguments {
   /** The same, for a function that can infer its columns. */
   public static final Argument SCHEMA_OR_AUTO =
       Argument.of(
-          SCHEMA.name(),
-          ArgumentType.STRING,
-          "The payload's columns, such as `'id BIGINT, name STRING'`, or `'auto'` to"
-              + " [infer](inference.md) them.");
+              SCHEMA.name(),
+              ArgumentType.STRING,
+              "The payload's columns, such as `'id BIGINT, name STRING'`, or `'auto'` to"
+                  + " [infer](inference.md) them.")
+          .offering("auto");
 
   public static final Argument COMPUTED_COLUMNS =
       Argument.of(
@@ -87,7 +88,10 @@ public final class SchemaArguments {
       List<Schema.UnresolvedColumn> columns, ReadCall call, PlanningContext planner) {
     Schema.Builder schema = Schema.newBuilder().fromColumns(columns);
     // Resolved after each step, so that an error names the argument that caused it.
-    attributeErrorsTo(SCHEMA, "Correct the columns.", () -> resolve(schema, planner));
+    attributeErrorsTo(
+        SCHEMA,
+        "Write names and types as in 'id BIGINT, name STRING, tags ARRAY<STRING>'.",
+        () -> resolve(schema, planner));
     if (call.has(COMPUTED_COLUMNS)) {
       attributeErrorsTo(
           COMPUTED_COLUMNS,
@@ -122,6 +126,8 @@ public final class SchemaArguments {
     String opening = argument.name() + " is not valid: ";
     try {
       return work.get();
+    } catch (InvalidOptionException attributed) {
+      throw attributed;
     } catch (InletException e) {
       // Its position, if any, is in the argument's string and not in the statement.
       throw e.code() == ErrorCode.SECRET_NOT_ALLOWED

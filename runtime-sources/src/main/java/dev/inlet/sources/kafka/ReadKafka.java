@@ -62,9 +62,10 @@ final class ReadKafka implements ReadFunction {
           text(KafkaOptions.SUBSCRIBE_PATTERN, "A Java regular expression for whole topic names."),
           text(KafkaOptions.ASSIGN, "Some partitions, as in `{\"orders\": [0, 1]}`."),
           text(
-              KafkaOptions.STARTING_OFFSETS,
-              "`earliest`, `latest`, or JSON with an offset for each partition. A stream starts at"
-                  + " `latest` by default, and a batch at `earliest`."),
+                  KafkaOptions.STARTING_OFFSETS,
+                  "`earliest`, `latest`, or JSON with an offset for each partition. A stream starts"
+                      + " at `latest` by default, and a batch at `earliest`.")
+              .offering("earliest", "latest"),
           text(
               KafkaOptions.STARTING_TIMESTAMP,
               "Starts at this time, in epoch milliseconds or ISO form. It outranks the other two"

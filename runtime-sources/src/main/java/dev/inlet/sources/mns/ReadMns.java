@@ -67,14 +67,16 @@ final class ReadMns implements ReadFunction {
               STRING,
               "`raw` or `base64`; `auto` tells them apart for JSON, and reads other formats raw."),
           named(
-              MnsOptions.MESSAGE_TYPE,
-              STRING,
-              "`RAW`, or `OSS` for one row per event of an OSS notification."),
+                  MnsOptions.MESSAGE_TYPE,
+                  STRING,
+                  "`RAW`, or `OSS` for one row per event of an OSS notification.")
+              .offering("RAW", "OSS"),
           named(
-              MnsOptions.READ_MODE,
-              STRING,
-              "`consume`, `borrow` or `peek`. Without it, a plain SELECT borrows and all else"
-                  + " consumes."),
+                  MnsOptions.READ_MODE,
+                  STRING,
+                  "`consume`, `borrow` or `peek`. Without it, a plain SELECT borrows and all else"
+                      + " consumes.")
+              .offering("consume", "borrow", "peek"),
           named(MnsOptions.BATCH_SIZE, INT, "How many messages one poll asks for, from 1 to 16."),
           named(
               MnsOptions.POLLING_WAIT_TIME,
@@ -168,7 +170,10 @@ final class ReadMns implements ReadFunction {
     String problem = "extra_options must not hold '" + key + "'";
     String at = EXTRA_OPTIONS.name();
     if (key.equalsIgnoreCase(FactoryUtil.CONNECTOR.key())) {
-      throw new InvalidOptionException(at, problem + ", which is reserved.", "Leave it out.");
+      throw new InvalidOptionException(
+          at,
+          problem + ", which is reserved.",
+          "Remove that key: read_mns chooses its connector itself.");
     } else if (named.isPresent()) {
       throw new InvalidOptionException(
           at,

@@ -58,7 +58,7 @@ public final class SourceOptions implements Serializable {
       throw new InvalidOptionException(
           option.key(),
           "The value of " + option.key() + " is not valid: " + Causes.rootMessage(e),
-          "Correct the value.");
+          "DESCRIBE FUNCTION shows each argument's type and default.");
     }
   }
 

@@ -91,7 +91,7 @@ final class PulsarCallSchema {
         throw new InvalidOptionException(
             SchemaArguments.SCHEMA.name(),
             "schema can't have a column " + column.getName() + ", the name of a metadata column.",
-            "Leave it out: every row has the metadata columns.");
+            "Remove it from schema: every row has the metadata columns.");
       }
     }
     columns.addAll(1, payload);

@@ -42,10 +42,11 @@ final class ReadPulsar implements ReadFunction {
 
   private static final Argument ENDING_OFFSETS =
       Argument.of(
-          "endingOffsets",
-          STRING,
-          "`latest` ends a query at what the topics hold. It then starts at `earliest` by"
-              + " default.");
+              "endingOffsets",
+              STRING,
+              "`latest` ends a query at what the topics hold. It then starts at `earliest` by"
+                  + " default.")
+          .offering("latest");
   private static final List<Argument> READING =
       List.of(
           SERVICE_URL,
@@ -59,9 +60,11 @@ final class ReadPulsar implements ReadFunction {
               STRING,
               "A Java regular expression for whole topic names in one namespace."),
           Argument.of(
-              PulsarOptions.STARTING_OFFSETS,
-              STRING,
-              "`earliest`, `latest`, a message id, or JSON with one of these for each partition."),
+                  PulsarOptions.STARTING_OFFSETS,
+                  STRING,
+                  "`earliest`, `latest`, a message id, or JSON with one of these for each"
+                      + " partition.")
+              .offering("earliest", "latest"),
           loose(
               PulsarOptions.STARTING_TIME,
               STRING,

@@ -105,6 +105,10 @@ public final class BadMessages {
     return options.choice(ON_ERROR, Policy.class) == Policy.QUARANTINE;
   }
 
+  public boolean hasQuarantine() {
+    return paired;
+  }
+
   public static boolean fails(SourceOptions options) {
     return options.choice(ON_ERROR, Policy.class) == Policy.FAIL;
   }
@@ -182,7 +186,8 @@ public final class BadMessages {
     try {
       for (int i = 0; i < rows.size(); i++) {
         if (partition.lacksTime(rows.get(i))) {
-          throw new BadValueException("its event time is NULL");
+          throw new BadValueException(
+              "its event time is NULL, in the column that has the watermark");
         }
         times[i] = partition.timeOf(rows.get(i), queueTime);
       }

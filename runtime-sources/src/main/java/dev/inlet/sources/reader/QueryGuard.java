@@ -103,7 +103,7 @@ public final class QueryGuard {
    * A user's function that can't reach its server must fail the job, and not empty the queue into
    * the quarantine.
    */
-  private static boolean isValueError(RuntimeException failure) {
+  public static boolean isValueError(RuntimeException failure) {
     return InletException.findIn(failure)
         .map(own -> own.code() == ErrorCode.INVALID_VALUE)
         .orElseGet(

@@ -3,11 +3,16 @@ package dev.inlet.sources.spi;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.inlet.errors.Causes;
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
 import dev.inlet.sources.reader.QuarantinedMessage;
+import dev.inlet.sources.reader.QueryGuard;
 import dev.inlet.sources.reader.WatermarkTracker;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.flink.api.common.eventtime.TimestampAssigner;
 import org.apache.flink.table.data.RowData;
 
@@ -44,6 +49,8 @@ public final class PartitionOutput {
     } catch (IOException e) {
       reject(message, e);
       return REJECTED;
+    } catch (RuntimeException e) {
+      throw QueryGuard.isValueError(e) ? failedOn(message, e) : e;
     }
   }
 
@@ -80,5 +87,22 @@ public final class PartitionOutput {
     reader.markProgress();
     reader.badMessages.handle(
         requireNonNullElse(reader.replaying, message), fault, requireNonNull(reader.output));
+  }
+
+  private InletException failedOn(Message message, RuntimeException failure) {
+    Optional<InletException> own = InletException.findIn(failure);
+    return new InletException(
+        own.map(InletException::code).orElse(ErrorCode.JOB_FAILED),
+        "The query failed on the message "
+            + message.positionText()
+            + " of "
+            + name
+            + ": "
+            + own.map(InletException::problem).orElseGet(() -> Causes.rootMessage(failure)),
+        own.map(error -> error.remedy() + " ").orElse("")
+            + (reader.badMessages.hasQuarantine()
+                ? "A message can be quarantined only before a join or an aggregate."
+                : "In a streaming table, on_error => 'quarantine' sets such messages aside."),
+        failure);
   }
 }

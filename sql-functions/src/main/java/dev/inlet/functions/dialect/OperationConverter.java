@@ -3,6 +3,7 @@ package dev.inlet.functions.dialect;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import dev.inlet.functions.read.ScalarFunctions;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.flink.sql.parser.ddl.SqlCreateView;
 import org.apache.flink.sql.parser.dml.SqlCompileAndExecutePlan;
@@ -36,8 +37,11 @@ public final class OperationConverter {
                 () ->
                     new InletException(
                         ErrorCode.UNSUPPORTED,
-                        "Flink does not support this statement.",
-                        "Rewrite it."));
+                        "Flink does not run " + statement.getKind() + " statements.",
+                        statement.getKind() == SqlKind.MERGE
+                            ? "INSERT into a table with a PRIMARY KEY replaces the row of the same"
+                                  + " key. For a stream of changes, use AUTO CDC."
+                            : "help lists the statements that there are."));
     lists.inspect(statement, converter.getOrCreateSqlValidator());
     if (operation instanceof AlterViewAsOperation alter) {
       ViewCycles.check(alter.getViewIdentifier(), alter.getNewView(), catalogs);

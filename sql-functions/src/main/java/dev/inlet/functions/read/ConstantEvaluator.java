@@ -179,7 +179,7 @@ final class ConstantEvaluator {
           node,
           ErrorCode.INVALID_ARGUMENT,
           "The value of " + argument + " can't be worked out: " + Causes.rootMessage(e),
-          "Correct the expression.");
+          "Try the expression in a SELECT of its own, or write its value.");
     }
     if (!mayReadClock && (!RexUtil.isDeterministic(expression) || isDynamic(expression))) {
       throw notConstant(node, "its value changes from one moment to the next");
@@ -235,7 +235,11 @@ final class ConstantEvaluator {
 
   private static InletException wrongType(SqlNode node, String problem) {
     return Positions.error(
-        node, ErrorCode.WRONG_ARGUMENT_TYPE, problem + ".", "Correct the value.");
+        node,
+        ErrorCode.WRONG_ARGUMENT_TYPE,
+        problem + ".",
+        "DESCRIBE FUNCTION shows each argument's type. A string goes in single quotes, and a number"
+            + " or TRUE without.");
   }
 
   private final class ConstancyCheck extends SqlBasicVisitor<@Nullable Void> {

@@ -28,7 +28,6 @@ import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.logical.LogicalSnapshot;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
@@ -51,6 +50,23 @@ public final class QueryProperties {
   /** Whether any input is unbounded, or is a changelog that batch mode could not read. */
   public static boolean readsStream(QueryOperation query) {
     return nodes(query).stream().anyMatch(QueryProperties::isStream);
+  }
+
+  /** Whether an input passes over the messages that were there before the query. */
+  public static boolean startsAtLatest(QueryOperation query) {
+    return nodes(query).stream()
+        .flatMap(node -> ReadToScanRule.readOf(node).stream())
+        .filter(read -> read.traits().isStream())
+        .map(BoundRead::call)
+        .anyMatch(
+            call ->
+                call.function().arguments().stream()
+                        .anyMatch(argument -> argument.choices().contains("earliest"))
+                    && call.values().entrySet().stream()
+                        .noneMatch(
+                            given ->
+                                given.getKey().name().matches("starting.*|predefinedSubscription")
+                                    && !given.getValue().optionText().equalsIgnoreCase("latest")));
   }
 
   /** Whether any input is marked STREAM. A bounded input may be marked too. */
@@ -234,22 +250,17 @@ public final class QueryProperties {
                 sort.getRowType().getFieldList().get(keys.get(0).getFieldIndex()).getType()));
   }
 
-  /** Returns the order of a Top-N query's rows, if they contain the sort keys. */
+  /** Returns the order of a ranking's rows, if they contain the sort keys or the rank. */
   public static Optional<Comparator<Row>> order(QueryOperation query) {
     if (!isTopN(query)) {
-      return Optional.empty();
+      return query instanceof PlannerQueryOperation planned
+          ? RowOrder.ofRanking(planned.getCalciteTree())
+          : Optional.empty();
     }
     RelNode node = ((PlannerQueryOperation) query).getCalciteTree();
     List<Integer> columns = ImmutableIntList.identity(node.getRowType().getFieldCount());
     while (node instanceof Project project) {
-      columns =
-          columns.stream()
-              .map(
-                  at ->
-                      at >= 0 && project.getProjects().get(at) instanceof RexInputRef field
-                          ? field.getIndex()
-                          : -1)
-              .toList();
+      columns = RowOrder.inputsOf(project, columns);
       node = project.getInput();
     }
     return RowOrder.of((Sort) node, columns);

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlOperator;
@@ -15,6 +16,7 @@ import org.apache.calcite.sql.validate.SqlNameMatcher;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.flink.table.catalog.CatalogTable;
 import org.apache.flink.table.catalog.ContextResolvedTable;
+import org.apache.flink.table.catalog.ResolvedSchema;
 import org.apache.flink.table.planner.calcite.FlinkContext;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ReadOperatorTable implements SqlOperatorTable {
   private final InferredSchemas inferred;
+  private final BiConsumer<ReadCall, ResolvedSchema> onRead;
   private final ScalarFunctions scalars;
   private final List<BoundRead> unchecked = new ArrayList<>();
   private @Nullable SqlValidator lastValidator;
@@ -31,7 +34,9 @@ public final class ReadOperatorTable implements SqlOperatorTable {
   /** Equal calls share one table, so that Flink reads their queue once. */
   private final Map<ReadCall, ContextResolvedTable> tables = new HashMap<>();
 
-  public ReadOperatorTable(InferredSchemas inferred) {
+  /** {@code onRead} is told the columns of each call. */
+  public ReadOperatorTable(InferredSchemas inferred, BiConsumer<ReadCall, ResolvedSchema> onRead) {
+    this.onRead = onRead;
     this.inferred = inferred;
     scalars = new ScalarFunctions(inferred);
   }
@@ -99,6 +104,7 @@ public final class ReadOperatorTable implements SqlOperatorTable {
           ContextResolvedTable.anonymous(
               call.function().name(), flink.getCatalogManager().resolveCatalogTable(declared));
       tables.put(call, table);
+      onRead.accept(call, table.getResolvedSchema());
     }
     return table;
   }

@@ -136,7 +136,8 @@ record Aggregates(
     if ((ignoresNulls && !name.matches("(first|last|any).*")) || (distinct && over != null)) {
       throw Analysis.invalid(
           name + " takes no IGNORE NULLS, or no DISTINCT over a window.",
-          "Leave it out. size(collect_set(x) OVER ...) counts distinct values.");
+          "Most aggregates pass over NULL anyway, and size(collect_set(x) OVER ...) counts distinct"
+              + " values.");
     }
     boolean ofIntervals =
         name.matches("sum|avg")

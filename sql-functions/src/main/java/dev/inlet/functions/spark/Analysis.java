@@ -1,24 +1,20 @@
 package dev.inlet.functions.spark;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.inlet.errors.Causes;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
+import dev.inlet.functions.read.ValidationErrors;
 import dev.inlet.parser.spark.Span;
+import dev.inlet.sources.function.NameSuggestions;
 import dev.inlet.sources.spark.function.Calls;
 import dev.inlet.sources.spark.function.Expression;
-import dev.inlet.sources.spark.function.Expression.Literal;
 import java.time.ZoneId;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.function.ToLongFunction;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.catalog.ResolvedSchema;
 
@@ -73,7 +69,8 @@ final class Analysis {
     } catch (IllegalArgumentException | ArithmeticException | ValidationException e) {
       throw place.locate(
           invalid(
-              Causes.rootMessage(e).replaceFirst("\\.?$", "."), "Correct the value or its type."),
+              Causes.rootMessage(e).replaceFirst("\\.?$", "."),
+              "Give a value that fits this place, or CAST it to the type that is needed."),
           sql);
     }
   }
@@ -84,10 +81,7 @@ final class Analysis {
       return planner.columnsOf(query);
     } catch (RuntimeException e) {
       throw InletException.findIn(e)
-          .orElseGet(
-              () ->
-                  new InletException(
-                      ErrorCode.INVALID_QUERY, Causes.rootMessage(e), "Correct the statement.", e))
+          .orElseGet(() -> ValidationErrors.invalid(Causes.rootMessage(e), e))
           .showing(null, "");
     }
   }
@@ -103,19 +97,7 @@ final class Analysis {
 
   /** Returns a question about the nearest of some names, or else {@code otherwise}. */
   String suggestion(String written, Collection<String> names, String otherwise) {
-    ToLongFunction<String> distance =
-        name ->
-            (Long)
-                requireNonNull(
-                    calls.value(
-                        calls.call(
-                            "levenshtein",
-                            Literal.of(written.toLowerCase(Locale.ROOT)),
-                            Literal.of(name.toLowerCase(Locale.ROOT)))));
-    return names.stream()
-        .sorted()
-        .filter(name -> distance.applyAsLong(name) <= Math.max(1, written.length() / 3))
-        .min(Comparator.comparingLong(distance))
+    return NameSuggestions.similar(written, names.stream().sorted().toList())
         .map(name -> "Did you mean " + name + "?")
         .orElse(otherwise);
   }

@@ -34,7 +34,8 @@ final class WindowFunctions {
           "last(x) IGNORE NULLS over a frame finds an earlier value.");
     } else if (shifts ? x.isEmpty() || x.size() > 3 : x.size() != (name.equals("ntile") ? 1 : 0)) {
       throw Analysis.invalid(
-          name + " does not take " + x.size() + " arguments.", "Correct the call.");
+          name + " does not take " + x.size() + " arguments.",
+          "DESCRIBE FUNCTION " + name + " shows its forms.");
     } else if (name.equals("ntile")) {
       return over.apply(analysis, "NTILE(" + integer(x.get(0), calls) + ")", SparkTypes.INT);
     } else if (name.equals("cume_dist")) {

@@ -43,9 +43,10 @@ final class FileArguments {
           .asRequired();
   static final Argument FORMAT =
       text(
-          "format",
-          "`json`, `csv`, `parquet`, `avro`, `text` or `binaryFile`. By default, the files' names"
-              + " or first bytes tell.");
+              "format",
+              "`json`, `csv`, `parquet`, `avro`, `text` or `binaryFile`. By default, the files'"
+                  + " names or first bytes tell.")
+          .offering("json", "csv", "parquet", "avro", "text", "binaryFile");
   static final Argument SCHEMA =
       Argument.of(
           "schema",
@@ -66,10 +67,12 @@ final class FileArguments {
               + " none.");
   static final Argument MODE =
       text(
-          "mode",
-          "For a malformed record: `PERMISSIVE`, the default, `DROPMALFORMED` or `FAILFAST`.");
+              "mode",
+              "For a malformed record: `PERMISSIVE`, the default, `DROPMALFORMED` or `FAILFAST`.")
+          .offering("PERMISSIVE", "DROPMALFORMED", "FAILFAST");
   static final Argument ON_ERROR =
-      text("on_error", "In the place of `mode`: `fail`, `skip` or `quarantine`.");
+      text("on_error", "In the place of `mode`: `fail`, `skip` or `quarantine`.")
+          .offering("fail", "skip", "quarantine");
   static final Argument CORRUPT_COLUMN =
       text(FilesOptions.CORRUPT_COLUMN.key(), "A column for the text of a malformed record.");
   static final Argument INCLUDE_METADATA =
@@ -265,7 +268,7 @@ final class FileArguments {
                     call.entries(FormatOptions.ARGUMENT).get(FileFormatOptions.IGNORE_ERRORS))),
         FormatOptions.ARGUMENT.name(),
         "has ignore-parse-errors, which would drop the records that mode or on_error is for",
-        "Leave it out.");
+        "Write mode => 'DROPMALFORMED' or on_error => 'skip' in its place.");
     options.put(
         BadMessages.ON_ERROR.key(),
         SecretText.plain(

@@ -73,7 +73,7 @@ record FileColumns(
     ResolvedSchema schema =
         SchemaArguments.attributeErrorsTo(
             SchemaArguments.SCHEMA,
-            "Correct the columns.",
+            "Write names and types as in 'id BIGINT, name STRING, tags ARRAY<STRING>'.",
             () ->
                 SchemaArguments.resolve(
                     Schema.newBuilder().fromColumns(SchemaArguments.columns(call, planner)),

@@ -48,7 +48,7 @@ final class CsvCellParser {
   }
 
   /** Returns an error's remedy, which names the options that apply to this type. */
-  static String remedyFor(LogicalType type) {
+  static String remedyFor(LogicalType type, String cell) {
     String formatAdvice =
         switch (type.getTypeRoot()) {
           case DATE ->
@@ -59,9 +59,12 @@ final class CsvCellParser {
               "Give the spelling in 'csv.timestamp-pattern', such as 'dd.MM.yyyy HH:mm', or a"
                   + " number's unit in 'csv.timestamp-format.epoch-unit'. ";
           default ->
-              type.is(LogicalTypeFamily.NUMERIC)
-                  ? "Give the spelling in 'csv.decimal-separator' and 'csv.thousands-separator'. "
-                  : "";
+              !type.is(LogicalTypeFamily.NUMERIC)
+                  ? ""
+                  : cell.matches("[-+\\d.,'’\\h]+")
+                      ? "Give the spelling in 'csv.decimal-separator' and"
+                            + " 'csv.thousands-separator'. "
+                      : "It is no number. ";
         };
     return formatAdvice
         + "If the value means NULL, name it in 'csv.null-literal'; or change the column's type.";

@@ -98,7 +98,8 @@ public record CsvFileOptions(
     settings.character("quote-character").ifPresent(syntax::setQuoteChar);
     if (settings.flag("disable-quote-character")) {
       if (settings.text("quote-character").isPresent()) {
-        throw settings.invalid("quote-character", "Leave it out, since quotes are disabled.");
+        throw settings.invalid(
+            "quote-character", "Quotes are disabled; keep only one of the two options.");
       }
       syntax.disableQuoteChar();
     }

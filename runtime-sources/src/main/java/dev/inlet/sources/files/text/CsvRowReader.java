@@ -296,7 +296,9 @@ final class CsvRowReader implements FileRowReader {
         throw refusal(
             cells,
             String.valueOf(misfit.getMessage()),
-            CsvCellParser.remedyFor(types.get(i)),
+            CsvCellParser.remedyFor(
+                types.get(i),
+                layout.places().get(i) < cells.size() ? cells.get(layout.places().get(i)) : ""),
             null);
       }
     }

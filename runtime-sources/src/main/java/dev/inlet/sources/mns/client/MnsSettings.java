@@ -182,6 +182,8 @@ public record MnsSettings(SourceOptions options) implements Serializable {
 
   private static InvalidOptionException invalid(ConfigOption<?> option, String rule) {
     return new InvalidOptionException(
-        option.key(), option.key() + " " + rule + ".", "Correct the value.");
+        option.key(),
+        option.key() + " " + rule + ".",
+        "Give such a value, or omit it for the default.");
   }
 }

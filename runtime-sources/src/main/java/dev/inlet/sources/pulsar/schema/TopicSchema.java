@@ -62,7 +62,7 @@ public record TopicSchema(SchemaType type, String definition, List<TopicSchema> 
       throw new InvalidOptionException(
           PulsarOptions.TOPIC_SCHEMA.key(),
           "topicSchema is not what Inlet wrote there.",
-          "Leave it out.");
+          "Remove the option, so that Inlet reads the schema from the topic.");
     }
   }
 

@@ -16,8 +16,8 @@ import java.util.Optional;
  * @param end where it ends
  */
 record Caret(List<Lexeme> statement, int index, int start, int end) {
-  /** Returns nothing inside a string. */
-  static Optional<Caret> at(String script, int offset) {
+  /** A string that the cursor is in, or just after, counts as the word. */
+  static Caret at(String script, int offset) {
     List<Lexeme> statement = new ArrayList<>();
     int start = offset;
     int end = offset;
@@ -31,9 +31,7 @@ record Caret(List<Lexeme> statement, int index, int start, int end) {
         continue;
       }
       boolean touches = lexeme.start() <= offset && offset <= lexeme.end();
-      if (touches && lexeme.kind() == Lexeme.Kind.STRING && lexeme.start() < offset) {
-        return Optional.empty();
-      } else if (touches && lexeme.kind() == Lexeme.Kind.WORD) {
+      if (touches && lexeme.kind() != Lexeme.Kind.SYMBOL) {
         start = lexeme.start();
         end = lexeme.end();
       } else if (lexeme.end() <= offset) {
@@ -41,7 +39,18 @@ record Caret(List<Lexeme> statement, int index, int start, int end) {
       }
       statement.add(lexeme);
     }
-    return Optional.of(new Caret(statement, index, start, end));
+    return new Caret(statement, index, start, end);
+  }
+
+  boolean isInString() {
+    return start < end
+        && index < statement.size()
+        && statement.get(index).kind() == Lexeme.Kind.STRING;
+  }
+
+  /** Returns the name of the argument whose value the word is, or an empty one. */
+  String argumentName() {
+    return before(1).equals("=>") ? before(2) : "";
   }
 
   /** Returns the text of the lexeme {@code places} lexemes before the word, or an empty one. */

@@ -3,12 +3,12 @@ package dev.inlet.session.internal.completion;
 import static java.util.stream.Collectors.joining;
 
 import dev.inlet.functions.read.ReadFunctions;
-import dev.inlet.functions.read.ScalarFunctions;
-import dev.inlet.functions.spark.SparkDialect;
 import dev.inlet.parser.lexer.Lexeme;
 import dev.inlet.session.Completion;
+import dev.inlet.session.internal.report.Keywords;
 import dev.inlet.session.internal.workspace.Workspace;
 import dev.inlet.sources.function.Argument;
+import dev.inlet.sources.function.ArgumentType;
 import dev.inlet.sources.function.ReadFunction;
 import java.util.List;
 import java.util.Locale;
@@ -41,26 +41,16 @@ public final class Completer {
   }
 
   public Completion complete(String script, int offset) {
-    return Caret.at(script, offset)
-        .map(
-            caret -> {
-              String typed = plain(script.substring(caret.start(), offset));
-              List<String> fitting =
-                  candidates(caret)
-                      .filter(
-                          each ->
-                              plain(each).startsWith(typed) || plain(each).contains("." + typed))
-                      .distinct()
-                      .toList();
-              return new Completion(caret.start(), offset, fitting);
-            })
-        .orElse(new Completion(offset, offset, List.of()));
-  }
-
-  private Stream<String> functions() {
-    return known.workspace().settings.isDatabricks()
-        ? SparkDialect.functions().keySet().stream()
-        : ScalarFunctions.ALL.stream().map(ScalarFunctions.Declared::name);
+    Caret caret = Caret.at(script, offset);
+    String typed = plain(script.substring(caret.start(), offset));
+    List<String> fitting =
+        candidates(caret)
+            .filter(each -> plain(each).startsWith(typed) || plain(each).contains("." + typed))
+            .distinct()
+            .toList();
+    // An editor may have closed the quote already.
+    boolean closed = caret.isInString() && script.startsWith("'", offset) && !fitting.isEmpty();
+    return new Completion(caret.start(), closed ? offset + 1 : offset, fitting);
   }
 
   private static String plain(String name) {
@@ -72,7 +62,12 @@ public final class Completer {
     if (call.isPresent()) {
       return List.of("(", ",").contains(caret.before(1))
           ? arguments(call.get(), caret)
-          : Stream.of("secret(");
+          : Stream.concat(
+              argumentNamed(call.get(), caret.argumentName()).stream().flatMap(Completer::values),
+              Stream.of("secret("));
+    }
+    if (caret.isInString()) {
+      return Stream.empty();
     }
     Optional<String> qualifier = caret.qualifier();
     if (qualifier.isPresent()) {
@@ -91,8 +86,23 @@ public final class Completer {
               Stream.of("STREAM", "HISTORY", "FUNCTION", "IF"))
           .flatMap(group -> group);
     }
-    return Stream.of(columns(caret), SqlText.KEYWORDS.stream(), functions().map(name -> name + "("))
+    return Stream.of(
+            columns(caret),
+            Keywords.ALL.stream(),
+            known.functions().stream().map(name -> name + "("))
         .flatMap(group -> group);
+  }
+
+  private static Stream<String> values(Argument argument) {
+    return argument.type() == ArgumentType.BOOLEAN
+        ? Stream.of("true", "false")
+        : argument.choices().stream().map(choice -> "'" + choice + "'");
+  }
+
+  private static Optional<Argument> argumentNamed(ReadFunction function, String name) {
+    return function.arguments().stream()
+        .filter(argument -> Argument.normalize(argument.name()).equals(Argument.normalize(name)))
+        .findFirst();
   }
 
   private static Stream<String> arguments(ReadFunction function, Caret caret) {
@@ -117,30 +127,32 @@ public final class Completer {
   }
 
   public Optional<String> inspect(String script, int offset) {
-    return Caret.at(script, offset)
-        .flatMap(
-            caret -> {
-              String word = script.substring(caret.start(), caret.end()).replace("`", "");
-              return ReadFunctions.named(word)
-                  .map(Completer::describe)
-                  .or(() -> caret.call().map(function -> describeArgument(function, word)))
-                  .or(
-                      () ->
-                          describeTable(
-                              Stream.concat(caret.qualifier().stream(), Stream.of(word)).toList()))
-                  .or(
-                      () ->
-                          known.columnsIn(caret).stream()
-                              .filter(field -> field.name().equalsIgnoreCase(word))
-                              .findFirst()
-                              .map(Completer::describe));
-            });
+    Caret caret = Caret.at(script, offset);
+    String word = script.substring(caret.start(), caret.end()).replace("`", "");
+    return ReadFunctions.named(word)
+        .map(Completer::describe)
+        .or(
+            () ->
+                caret
+                    .call()
+                    .map(
+                        function ->
+                            describeArgument(
+                                function,
+                                caret.argumentName().isEmpty() ? word : caret.argumentName())))
+        .or(
+            () ->
+                describeTable(Stream.concat(caret.qualifier().stream(), Stream.of(word)).toList()))
+        .or(
+            () ->
+                known.columnsIn(caret).stream()
+                    .filter(field -> field.name().equalsIgnoreCase(word))
+                    .findFirst()
+                    .map(Completer::describe));
   }
 
   private static String describeArgument(ReadFunction function, String word) {
-    return function.arguments().stream()
-        .filter(argument -> Argument.normalize(argument.name()).equals(Argument.normalize(word)))
-        .findFirst()
+    return argumentNamed(function, word)
         .map(Completer::describe)
         .orElseGet(() -> describe(function));
   }

@@ -3,6 +3,7 @@ package dev.inlet.session.internal.completion;
 import dev.inlet.functions.read.ReadFunctions;
 import dev.inlet.parser.lexer.Lexeme;
 import dev.inlet.parser.lexer.SecretLiteral;
+import dev.inlet.session.internal.report.Keywords;
 import dev.inlet.sources.option.Secrets;
 import java.util.List;
 import java.util.Locale;
@@ -12,17 +13,6 @@ import java.util.regex.Pattern;
 
 /** What an editor needs to know of SQL that may not parse. */
 public final class SqlText {
-  static final List<String> KEYWORDS =
-      List.of(
-          ("ADD ALL ALTER AND AS ASC ASYNC BETWEEN BY CASE CAST CONSTRAINT CONTINUOUS CREATE CRON"
-               + " CROSS DATABASE DATABASES DELAY DELETE DESC DESCRIBE DESCRIPTOR DISTINCT DROP"
-               + " ELSE END EVERY EXCEPT EXISTS EXPECT EXPLAIN FAIL FALSE FORCE FROM FULL FUNCTION"
-               + " FUNCTIONS GROUP HAVING HISTORY IF IN INNER INSERT INTERVAL INTO IS JAR JOIN KEY"
-               + " LEFT LIKE LIMIT NOT NULL OF ON OR ORDER OUTER OVER PARTITION PARTITIONED PRIMARY"
-               + " QUARANTINE REFRESH RESET RIGHT ROW SCHEDULE SELECT SET SHOW STOP STREAM"
-               + " STREAMING TABLE TABLES TBLPROPERTIES TEMPORARY THEN TRUE TUMBLE UNION UPDATE USE"
-               + " VALUES VIEW VIEWS VIOLATION WATERMARK WHEN WHERE WITH")
-              .split(" ", -1));
 
   private static final Pattern COMMENT_TEXT = Pattern.compile("([-/*\\s]*+)(.+)");
   private static final Pattern BARE_SET =
@@ -54,7 +44,7 @@ public final class SqlText {
       return Optional.of(Role.STRING);
     } else if (Character.isDigit(lexeme.text().charAt(0))) {
       return Optional.of(Role.NUMBER);
-    } else if (KEYWORDS.contains(lexeme.text().toUpperCase(Locale.ROOT))) {
+    } else if (Keywords.ALL.contains(lexeme.text().toUpperCase(Locale.ROOT))) {
       return Optional.of(Role.KEYWORD);
     }
     return ReadFunctions.named(lexeme.text()).map(function -> Role.FUNCTION);

@@ -4,6 +4,7 @@ import dev.inlet.errors.Causes;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import dev.inlet.errors.TextRange;
+import dev.inlet.functions.read.ValidationErrors;
 import dev.inlet.parser.lexer.Positions;
 import dev.inlet.parser.lexer.SourceText;
 import dev.inlet.parser.lexer.SyntaxErrors;
@@ -38,6 +39,7 @@ final class ErrorReports {
       Statement statement,
       String file,
       Variables variables,
+      SessionNames names,
       UnaryOperator<TextRange> inStatement) {
     if (failure instanceof InletException explained && explained.hasExcerpt()) {
       return explained;
@@ -45,19 +47,26 @@ final class ErrorReports {
     LOG.info("A statement failed", failure);
     List<Throwable> chain = chain(failure);
     InletException error = classify(chain);
-    if (chain.stream().anyMatch(ErrorReports::thrownInView)) {
-      error = error.showing(null, "").reworded("In a view: " + error.problem(), error.remedy());
+    boolean inView = chain.stream().anyMatch(ErrorReports::thrownInView);
+    TextRange range =
+        error
+            .range()
+            .filter(at -> at.line() > 0 && !inView)
+            .map(at -> inUsersText(inStatement.apply(at), statement, variables))
+            .orElse(firstLine(statement));
+    int offset =
+        error.problem().equals(SyntaxErrors.ENDS_EARLY)
+            ? statement.text().length()
+            : new SourceText(statement.text()).offsetOf(range.line(), range.column());
+    error = new Remedies(statement.text(), names).improve(error, offset);
+    if (inView) {
+      error = error.reworded("In a view: " + error.problem(), error.remedy());
     }
     String problem = Secrets.scrub(error.problem());
     if (problem.length() > MAX_PROBLEM_LENGTH) {
       problem = problem.substring(0, MAX_PROBLEM_LENGTH) + "...";
     }
-    TextRange range =
-        error
-            .range()
-            .filter(at -> at.line() > 0)
-            .map(at -> inUsersText(inStatement.apply(at), statement, variables))
-            .orElse(firstLine(statement));
+
     return Excerpts.point(
         error.reworded(problem, Secrets.scrub(error.remedy())), statement, file, range);
   }
@@ -86,17 +95,18 @@ final class ErrorReports {
       if (cause instanceof SqlParseException syntax) {
         return SyntaxErrors.explain(syntax).showing(null, "");
       } else if (cause instanceof CalciteContextException at) {
-        return invalid(root, failure)
+        return ValidationErrors.invalid(root, failure)
             .orAt(
                 new TextRange(
                     at.getPosLine(), at.getPosColumn(), at.getEndPosLine(), at.getEndPosColumn()));
       } else if (cause instanceof SqlValidateException at) {
-        return invalid(root, failure).orAt(Positions.range(at.getErrorPosition()));
+        return ValidationErrors.invalid(root, failure).orAt(Positions.range(at.getErrorPosition()));
       } else if (cause instanceof JobExecutionException) {
         return new InletException(
             ErrorCode.JOB_FAILED,
             "The job failed: " + root,
-            "Remove the cause, and run the statement again.",
+            "--verbose shows in which function or connector. A streaming table goes on from its"
+                + " last commit when it is refreshed again.",
             failure);
       } else if (cause instanceof StackOverflowError) {
         return new InletException(
@@ -111,14 +121,20 @@ final class ErrorReports {
           "Flink can't plan a subquery that uses an outer column beside VALUES, UNION or LIMIT.",
           "Write it as a join, or put those rows in a table first.",
           failure);
+    } else if (chain.get(chain.size() - 1) instanceof ClassNotFoundException) {
+      return new InletException(
+          ErrorCode.INVALID_QUERY,
+          "No jar has the class '" + root + "'.",
+          "Add its jar with ADD JAR 'path' or --jar, and check the class's full name.",
+          failure);
     }
-    if (failure instanceof ValidationException
+    if (chain.stream().anyMatch(ValidationException.class::isInstance)
         || failure instanceof TableException
         || failure instanceof CatalogException
         || failure instanceof CodeGenException
         || failure instanceof UnsupportedOperationException
         || failure instanceof IllegalArgumentException) {
-      return invalid(root, failure);
+      return ValidationErrors.invalid(root, failure);
     }
     return new InletException(
         ErrorCode.INTERNAL_ERROR,
@@ -134,10 +150,6 @@ final class ErrorReports {
         "Give Inlet more, as with INLET_JAVA_OPTS=-Xmx8g; with --cluster, the TaskManagers. Or"
             + " run fewer jobs at once.",
         cause);
-  }
-
-  private static InletException invalid(String problem, Throwable failure) {
-    return new InletException(ErrorCode.INVALID_QUERY, problem, "Correct the statement.", failure);
   }
 
   /** Returns the causes, with those that came from the cluster restored to their own types. */

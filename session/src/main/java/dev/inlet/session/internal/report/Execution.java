@@ -29,6 +29,7 @@ public final class Execution implements Caller {
   private final long startedAt = System.nanoTime();
   private Variables variables;
   private @Nullable LoweredSql lowered;
+  private SessionNames names = SessionNames.NONE;
   private final AtomicBoolean cancelled;
 
   public Execution(Statement statement, SessionListener listener) {
@@ -53,6 +54,11 @@ public final class Execution implements Caller {
   /** Returns that text with the user's, in which variables have their values. */
   public LoweredSql lowered() {
     return lowered == null ? LoweredSql.unchanged(variables.sql()) : lowered;
+  }
+
+  /** Gives its errors the names to suggest. */
+  public void setNames(SessionNames known) {
+    names = known;
   }
 
   public void setLowered(LoweredSql text) {
@@ -108,7 +114,7 @@ public final class Execution implements Caller {
 
   /** Explains a failure whose positions {@code inStatement} turns into those of the user's text. */
   public InletException explain(Throwable failure, UnaryOperator<TextRange> inStatement) {
-    return ErrorReports.explain(failure, statement, file, variables, inStatement);
+    return ErrorReports.explain(failure, statement, file, variables, names, inStatement);
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.inlet.functions.read.QueryProperties;
 import dev.inlet.refresh.run.SourceNotices;
 import dev.inlet.session.StatementResult;
 import dev.inlet.session.internal.report.Execution;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -15,6 +16,7 @@ import java.util.OptionalLong;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
+import org.apache.flink.api.common.time.Deadline;
 import org.apache.flink.table.catalog.Column;
 import org.apache.flink.table.operations.QueryOperation;
 import org.apache.flink.types.Row;
@@ -27,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class QueryResult implements StatementResult {
   private static final int BUFFERED_ROWS = 2048;
   private static final long POLL_MILLIS = 50;
+  private static final Duration SILENCE = Duration.ofSeconds(8);
   private static final long GAP_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
   private static final long BURST_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
@@ -36,6 +39,7 @@ public final class QueryResult implements StatementResult {
    */
   public record Traits(
       boolean live,
+      boolean startsAtLatest,
       boolean updating,
       OptionalLong limit,
       boolean ranking,
@@ -43,6 +47,7 @@ public final class QueryResult implements StatementResult {
     public static Traits of(QueryOperation query, boolean updating) {
       return new Traits(
           QueryProperties.readsStream(query),
+          QueryProperties.startsAtLatest(query),
           updating,
           QueryProperties.limit(query),
           QueryProperties.isTopN(query),
@@ -62,6 +67,7 @@ public final class QueryResult implements StatementResult {
   private final Execution execution;
   private final BlockingQueue<Row> buffer = new ArrayBlockingQueue<>(BUFFERED_ROWS);
   private final Thread fetcher;
+  private @Nullable Deadline firstRowExpected;
   private volatile boolean exhausted;
   private volatile boolean limitMet;
   private volatile boolean closed;
@@ -79,6 +85,7 @@ public final class QueryResult implements StatementResult {
                   ? ""
                   : " To see it in order, select what it is ordered by."));
     }
+    firstRowExpected = traits.startsAtLatest() ? Deadline.fromNow(SILENCE) : null;
     fetcher = new Thread(() -> fetch(running.rows()), "inlet-rows");
     fetcher.setDaemon(true);
     fetcher.start();
@@ -141,6 +148,7 @@ public final class QueryResult implements StatementResult {
           && !(exhausted && buffer.isEmpty())) {
         Row row = buffer.poll(exhausted ? 0 : POLL_MILLIS, TimeUnit.MILLISECONDS);
         running.notices().relay();
+        explainSilence(row != null);
         // Rows come in bursts; a short wait keeps a burst in one batch.
         long burstEnd = System.nanoTime() + BURST_NANOS;
         while (row != null) {
@@ -157,6 +165,17 @@ public final class QueryResult implements StatementResult {
       end();
     }
     return rows;
+  }
+
+  private void explainSilence(boolean hasRow) {
+    if (firstRowExpected != null && (hasRow || firstRowExpected.isOverdue())) {
+      firstRowExpected = null;
+      if (!hasRow) {
+        execution.notice(
+            "No rows yet. This query reads only messages that are published from now on;"
+                + " startingOffsets => 'earliest' reads those that are there too.");
+      }
+    }
   }
 
   private void end() {

@@ -3,6 +3,7 @@ package dev.inlet.session.internal.statement;
 import dev.inlet.functions.read.ReadFunctions;
 import dev.inlet.functions.read.ScalarFunctions;
 import dev.inlet.functions.spark.SparkDialect;
+import dev.inlet.parser.spark.DialectSetting;
 import dev.inlet.session.StatementResult;
 import dev.inlet.session.internal.result.InMemoryResult;
 import dev.inlet.sources.function.Argument;
@@ -130,5 +131,27 @@ final class Descriptions {
 
   private static Column text(String name) {
     return Column.physical(name, DataTypes.STRING());
+  }
+
+  /** Answers HELP. */
+  static StatementResult statements() {
+    return new InMemoryResult(
+        List.of(text("statement"), text("does")),
+        List.of(
+            Row.of(
+                "SELECT * FROM STREAM read_pulsar(...)",
+                "Follows a queue; also read_kafka, read_mns, read_files"),
+            Row.of("DESCRIBE FUNCTION read_pulsar", "Lists a function's arguments"),
+            Row.of("DESCRIBE t, DESCRIBE SELECT ...", "Lists the columns"),
+            Row.of("SHOW TABLES, DATABASES, FUNCTIONS", "Lists what there is"),
+            Row.of("CREATE STREAMING TABLE t AS SELECT ...", "Loads each message once"),
+            Row.of("REFRESH STREAMING TABLE t", "Loads what is new"),
+            Row.of("CREATE MATERIALIZED VIEW v AS SELECT ...", "Stores a query's result"),
+            Row.of("SELECT * FROM sys.status", "Shows each table's state and last error"),
+            Row.of("REPLAY QUARANTINE t", "Tries a table's bad messages again"),
+            Row.of("COPY (SELECT ...) TO 'file.csv'", "Exports rows"),
+            Row.of("SET 'inlet.output' = 'json'", "Prints whole values; also csv and table"),
+            Row.of(DialectSetting.SWITCH, "Reads SQL as Databricks does"),
+            Row.of("quit", "Leaves the shell")));
   }
 }

@@ -10,6 +10,7 @@ import dev.inlet.session.internal.workspace.Settings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.sql.SqlNode;
@@ -18,6 +19,7 @@ import org.apache.flink.sql.parser.ddl.SqlSet;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.catalog.Column;
 import org.apache.flink.table.operations.Operation;
+import org.apache.flink.table.operations.command.HelpOperation;
 import org.apache.flink.table.operations.command.ResetOperation;
 import org.apache.flink.table.operations.command.SetOperation;
 import org.apache.flink.table.planner.parse.ExtendedParser;
@@ -29,8 +31,10 @@ public final class SettingStatements {
       Pattern.compile("(?is)\\s*SET\\s+([^\\s='\"]+)\\s*=\\s*(\\S.*)");
 
   private final Settings settings;
+  private final Consumer<String> notices;
 
-  SettingStatements(Settings settings) {
+  SettingStatements(Settings settings, Consumer<String> notices) {
+    this.notices = notices;
     this.settings = settings;
   }
 
@@ -38,9 +42,9 @@ public final class SettingStatements {
   public static boolean apply(String sql, Settings settings) {
     Optional<Operation> bare = parseBare(sql);
     if (bare.isPresent()) {
-      new SettingStatements(settings).run(bare.get()).close();
+      new SettingStatements(settings, notice -> {}).run(bare.get()).close();
     } else if (sql.matches("(?is)(RE)?SET\\b.*")) {
-      new SettingStatements(settings).run(ReadFunctions.DIALECT.parse(sql)).close();
+      new SettingStatements(settings, notice -> {}).run(ReadFunctions.DIALECT.parse(sql)).close();
     } else {
       return false;
     }
@@ -73,15 +77,18 @@ public final class SettingStatements {
   StatementResult run(Operation command) {
     if (command instanceof ResetOperation reset) {
       reset.getKey().ifPresentOrElse(settings::reset, settings::resetAll);
+    } else if (command instanceof HelpOperation) {
+      return Descriptions.statements();
     } else if (!(command instanceof SetOperation set)) {
       throw new InletException(
           ErrorCode.UNSUPPORTED,
           command.asSummaryString() + " is a command of Flink's own client.",
-          "Leave it out.");
+          "In the shell, Ctrl-L clears the screen and quit leaves.");
     } else if (set.getKey().isEmpty()) {
       return list();
     } else {
       settings.set(set.getKey().get().strip(), set.getValue().orElseThrow().strip());
+      SettingKeys.misspelling(set.getKey().get().strip()).ifPresent(notices);
     }
     return InMemoryResult.none();
   }

@@ -78,7 +78,7 @@ public final class StatementRunner {
     rememberSecrets(execution);
     Optional<Operation> command = SettingStatements.parseBare(execution.sql());
     if (command.isPresent()) {
-      return new SettingStatements(workspace.settings).run(command.get());
+      return new SettingStatements(workspace.settings, execution::notice).run(command.get());
     }
     InferredSchemas inferred = InferredSchemas.forQuery();
     if (databricks) {
@@ -93,11 +93,7 @@ public final class StatementRunner {
                   () -> Environment.create(workspace, mode, new Configuration(), inferred))));
       rememberSecrets(execution);
     }
-    try {
-      return dispatch(execution, inferred);
-    } catch (RuntimeException e) {
-      throw databricks ? e : DialectHints.withSwitch(e, execution);
-    }
+    return dispatch(execution, inferred);
   }
 
   private static void rememberSecrets(Execution execution) {
@@ -154,7 +150,7 @@ public final class StatementRunner {
     } else if (statement instanceof SqlDescribeQuery describe) {
       return describeQuery(describe, sql);
     } else if (statement instanceof SqlSet || statement instanceof SqlReset) {
-      return new SettingStatements(workspace.settings).run(statement);
+      return new SettingStatements(workspace.settings, execution::notice).run(statement);
     } else if (statement instanceof SqlCreateView view && view.isTemporary()) {
       createTemporaryView(view, execution, inferred);
     } else {
@@ -265,9 +261,13 @@ public final class StatementRunner {
       hints.noticeDifferences(queries, execution);
     }
     JobStatements jobs = new JobStatements(workspace, execution);
-    return operation instanceof QueryOperation query
-        ? jobs.query(environment, query)
-        : jobs.toCompletion(environment, operation);
+    if (operation instanceof QueryOperation query) {
+      return jobs.query(environment, query);
+    }
+    Supplier<Optional<String>> confirmation = new Confirmations(workspace).before(operation);
+    StatementResult result = jobs.toCompletion(environment, operation);
+    confirmation.get().ifPresent(execution::notice);
+    return result;
   }
 
   private static boolean needsBatch(SqlNode statement) {

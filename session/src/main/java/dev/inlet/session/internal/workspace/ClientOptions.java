@@ -1,10 +1,8 @@
 package dev.inlet.session.internal.workspace;
 
-import dev.inlet.refresh.define.TableLifecycle;
 import java.time.Duration;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
-import org.apache.flink.configuration.Configuration;
 
 /** The keys of SET that say how rows are shown and how long to wait. The session checks them. */
 public final class ClientOptions {
@@ -25,10 +23,4 @@ public final class ClientOptions {
           .defaultValue(Duration.ofSeconds(30));
 
   private ClientOptions() {}
-
-  static void check(Configuration settings) {
-    settings.get(OUTPUT);
-    settings.get(TableLifecycle.STOP_TIMEOUT);
-    settings.get(NOTEBOOK_TIME_LIMIT);
-  }
 }

@@ -104,7 +104,7 @@ public final class Environment extends TableEnvironmentImpl {
         || Duration.ZERO.equals(settings.get(CheckpointingOptions.CHECKPOINTING_INTERVAL))) {
       settings.removeConfig(CheckpointingOptions.CHECKPOINTING_INTERVAL);
     }
-    PlannerExtension extension = new PlannerExtension(inferred);
+    PlannerExtension extension = new PlannerExtension(inferred, workspace.readColumns::remember);
     TableConfig config = TableConfig.getDefault();
     config.addConfiguration(settings);
     config.setPlannerConfig(extension.config());

@@ -6,6 +6,7 @@ import dev.inlet.parser.lexer.Scripts;
 import dev.inlet.parser.lexer.SecretLiteral;
 import dev.inlet.parser.spark.DialectSetting;
 import dev.inlet.refresh.cluster.LocalCluster;
+import dev.inlet.refresh.define.TableLifecycle;
 import dev.inlet.sources.option.Secrets;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -16,6 +17,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.ExecutionOptions;
@@ -124,10 +126,26 @@ public final class Settings {
     // A bad value for one of these would fail every later statement, RESET included.
     Configuration trial = Configuration.fromMap(Map.of(key, value));
     trial.get(ExecutionOptions.RUNTIME_MODE);
+    check(trial, CoreOptions.DEFAULT_PARALLELISM, "a whole number, such as '2'");
+    check(trial, CheckpointingOptions.CHECKPOINTING_INTERVAL, "a duration, such as '10 s'");
+    check(trial, ClientOptions.NOTEBOOK_TIME_LIMIT, "a duration, such as '30 s'");
+    check(trial, TableLifecycle.STOP_TIMEOUT, "a duration, such as '1 min'");
     timeZone(trial);
-    ClientOptions.check(trial);
+    trial.get(ClientOptions.OUTPUT);
     boolean unused = DialectSetting.isDatabricks(trial.toMap());
     userSettings.setString(key, value);
+  }
+
+  private static void check(Configuration trial, ConfigOption<?> option, String form) {
+    try {
+      trial.get(option);
+    } catch (IllegalArgumentException e) {
+      throw new InletException(
+          ErrorCode.INVALID_QUERY,
+          "'" + option.key() + "' does not take this value.",
+          "Give " + form + ".",
+          e);
+    }
   }
 
   public void reset(String key) {

@@ -34,7 +34,8 @@ public final class WarehouseRuntime implements AutoCloseable {
   private final Warehouse warehouse;
   private final Cluster cluster;
 
-  public WarehouseRuntime(Plan plan) {
+  /** A server's own cluster is sized for hundreds of jobs. */
+  public WarehouseRuntime(Plan plan, boolean server) {
     this.plan = plan;
     plan.settings().toMap().forEach(Settings::rememberIfSecret);
     Location folder = Location.of(plan.warehouse());
@@ -43,7 +44,7 @@ public final class WarehouseRuntime implements AutoCloseable {
     String address = plan.cluster();
     cluster =
         address == null
-            ? new LocalCluster(plan.settings())
+            ? new LocalCluster(server ? LocalCluster.forManyJobs(plan.settings()) : plan.settings())
             : new RemoteCluster(address, plan.settings());
   }
 

@@ -49,11 +49,18 @@ public final class Workspace implements AutoCloseable {
   /** The texts of its temporary views, which a dataset that reads one stores. */
   public final Map<TableName, WrittenDataset.WrittenView> temporaryViews = new HashMap<>();
 
+  public final ReadColumns readColumns;
+
   /** The statement being run, for what Flink asks of the catalog on its behalf. */
   public @Nullable Execution running;
 
   private Workspace(
-      Warehouse warehouse, Cluster cluster, Settings settings, ResourceManager resources) {
+      Warehouse warehouse,
+      Cluster cluster,
+      Settings settings,
+      ResourceManager resources,
+      ReadColumns readColumns) {
+    this.readColumns = readColumns;
     this.warehouse = warehouse;
     this.cluster = cluster;
     this.settings = settings;
@@ -112,12 +119,13 @@ public final class Workspace implements AutoCloseable {
     ResourceManager resources =
         ResourceManager.createResourceManager(
             new URL[0], Workspace.class.getClassLoader(), initial);
-    return new Workspace(warehouse, cluster, new Settings(initial, variables), resources);
+    return new Workspace(
+        warehouse, cluster, new Settings(initial, variables), resources, new ReadColumns());
   }
 
   /** Returns a workspace that has this one's jars and settings, but only what is stored. */
   Workspace storedOnly(String currentDatabase) {
-    Workspace stored = new Workspace(warehouse, cluster, settings, resources);
+    Workspace stored = new Workspace(warehouse, cluster, settings, resources, readColumns);
     stored.use(currentDatabase);
     return stored;
   }

@@ -32,7 +32,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The module rules of docs/architecture.md, and the rule that each package-info states. */
+/**
+ * The module rules of docs/internals/architecture.md, and the rule that each package-info states.
+ */
 class ArchitectureTest {
   private static final Path ROOT = Path.of("..");
   private static final List<String> MODULES =

@@ -29,7 +29,7 @@ class DebeziumTest {
 
   private static void load(UnaryOperator<String> withSource) throws IOException {
     String example =
-        Files.readString(Sandbox.PROJECT.resolve("docs/flows.md"))
+        Files.readString(Sandbox.PROJECT.resolve("docs/reference/flows.md"))
             .replaceFirst("(?s).*### Debezium.*?```text\n(.*?)```.*", "$1");
     try (TestSession inlet = new TestSession()) {
       assertThat(inlet.run(withSource.apply(example) + "SELECT * FROM customers"))

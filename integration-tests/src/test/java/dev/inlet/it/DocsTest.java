@@ -101,7 +101,7 @@ class DocsTest {
 
   @Test
   void theListOfFunctionsMatchesTheDeclarations() throws IOException {
-    Path page = Sandbox.PROJECT.resolve("docs/functions.md");
+    Path page = Sandbox.PROJECT.resolve("docs/reference/functions.md");
     String current =
         SparkDialect.families().entrySet().stream()
             .map(
@@ -123,7 +123,7 @@ class DocsTest {
 
   @Test
   void everyErrorCodeIsListed() throws IOException {
-    String page = Files.readString(Sandbox.PROJECT.resolve("docs/errors.md"));
+    String page = Files.readString(Sandbox.PROJECT.resolve("docs/reference/errors.md"));
     assertThat(
             Pattern.compile("(?m)^\\| `([A-Z_]+)`")
                 .matcher(page)

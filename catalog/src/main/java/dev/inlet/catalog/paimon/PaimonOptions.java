@@ -139,8 +139,8 @@ public final class PaimonOptions {
       throw refusal(
           key,
           "can't be set for a statement or a session",
-          "If a table may have it, give it in WITH (...) or TBLPROPERTIES; docs/paimon.md lists the"
-              + " options.");
+          "If a table may have it, give it in WITH (...) or TBLPROPERTIES; docs/reference/paimon.md"
+              + " lists the options.");
     }
     checkValue(key, value);
   }
@@ -154,7 +154,8 @@ public final class PaimonOptions {
           key.contains("expir")
               ? "No option deletes rows by itself. Instead, DELETE old rows of an"
                   + " ordinary table, or filter a streaming table in a view."
-              : "docs/paimon.md lists the options that work, and why the others are refused.");
+              : "docs/reference/paimon.md lists the options that work, and why the others are"
+                    + " refused.");
     } else if (use == Use.STATEMENT || (use == Use.ORDINARY && streaming)) {
       throw refusal(
           key,

@@ -22,7 +22,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A queue of the local MNS server. docs/local-mns.md lists the faults and counters. */
+/** A queue of the local MNS server. docs/reference/local-mns.md lists the faults and counters. */
 public final class MnsQueue {
   public static final int ALWAYS = Integer.MAX_VALUE;
 

@@ -89,7 +89,9 @@ final class ParserSupport {
     for (String clause : clauses) {
       if (at(clause.split(" ", -1))) {
         throw unsupported(
-            clause, "Remove the clause. docs/streaming-tables.md lists those that a table takes.");
+            clause,
+            "Remove the clause. docs/reference/streaming-tables.md lists those that a table"
+                + " takes.");
       }
     }
   }

@@ -14,7 +14,7 @@ import org.apache.flink.table.connector.source.DynamicTableSource;
 
 /**
  * The entry point of a source that can feed a streaming table. Inlet supplies its Flink source and
- * reader; docs/adding-a-source.md shows what is left to write.
+ * reader; docs/internals/adding-a-source.md shows what is left to write.
  */
 public interface QueueConnector extends SourceConnector {
   /** Checks a table's options and columns, from a call or from DDL, and says how it is read. */

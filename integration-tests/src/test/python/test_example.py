@@ -2,6 +2,7 @@
 
 import os
 import pathlib
+import re
 import unittest
 
 import nbclient
@@ -14,7 +15,6 @@ class ExampleTest(unittest.TestCase):
         cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
         for cell in cells:
             cell.source = cell.source.replace("pulsar://127.0.0.1:6650", os.environ["PULSAR_URL"])
-            cell.source = cell.source.replace("http://127.0.0.1:6680", os.environ["MNS_URL"])
 
         nbclient.NotebookClient(notebook, timeout=120).execute()
 
@@ -23,6 +23,6 @@ class ExampleTest(unittest.TestCase):
         self.assertIn("Stopped after 8 s", live[1].text)
         self.assertEqual(bars[0].data["image/svg+xml"].count("<rect"), 6)
         self.assertEqual(bars[1].data["text/html"].count("kettle"), 1)
-        self.assertRegex(line[0].data["image/svg+xml"], r"h0L[\d. ]+L")
+        self.assertEqual(len(re.findall(r"h0L[\d. ]+L", line[0].data["image/svg+xml"])), 6)
         shown = "".join(output.data["text/html"] for output in table if "data" in output)
         self.assertRegex(shown, r'(?s)<progress value="1" max="1">.*>(\d+)</td><td[^>]*>\1</td>')

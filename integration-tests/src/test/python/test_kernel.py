@@ -13,15 +13,15 @@ class KernelTest(jupyter_kernel_test.KernelTests):
     kernel_name = "inlet"
     language_name = "sql"
     file_extension = ".sql"
-    completion_samples = [{"text": "SELECT '😀' FROM STREAM read_pu", "matches": {"read_pulsar("}}]
+    completion_samples = [
+        {"text": "SELECT '😀' FROM STREAM read_pu", "matches": {"read_pulsar("}},
+        {"text": "%ch", "matches": {"%chart line", "%chart bar"}},
+    ]
     complete_code_samples = ["SELECT 1;", "%chart bar\nSELECT 1;"]
     incomplete_code_samples = ["SELECT 1", "SELECT ';"]
     code_inspect_sample = "read_pulsar"
     code_generate_error = "SELECT nothing"
     code_display_data = [{"code": "SHOW DATABASES", "mime": "text/html"}]
-
-    def status(self):
-        return self.get_non_kernel_info_reply(timeout=PATIENCE)["content"]["status"]
 
     def outputs(self, code):
         seen = []
@@ -34,7 +34,9 @@ class KernelTest(jupyter_kernel_test.KernelTests):
         for code in ["SELECT nothing", "CREATE DATABASE never", "SHOW DATABASES"]:
             self.kc.execute(code)
 
-        self.assertEqual([self.status() for _ in range(3)], ["error", "aborted", "aborted"])
+        replies = [self.get_non_kernel_info_reply(timeout=PATIENCE)["content"] for _ in range(3)]
+        self.assertEqual([reply["status"] for reply in replies], ["error", "aborted", "aborted"])
+        self.assertNotIn("execution_count", replies[1])
         self.assertNotIn("never", str(self.outputs("SHOW DATABASES")))
 
     def test_an_interrupt_ends_the_query_and_keeps_the_kernel(self):

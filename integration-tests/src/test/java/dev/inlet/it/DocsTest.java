@@ -19,7 +19,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -31,11 +34,12 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Keeps the manual true: its SQL runs, and its tables are what the code declares. */
 class DocsTest {
   private static final Pattern SQL_BLOCK = Pattern.compile("(?s)```sql\n(.*?)```");
+  private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#\\s]*)(?:#([^)]+))?\\)");
   private static final Pattern ARGUMENT_TABLE =
       Pattern.compile("(?s)(<!-- arguments of (\\w+) -->\n).*?(<!-- end of arguments -->)");
 
   static List<Path> pages() throws IOException {
-    try (Stream<Path> docs = Files.list(Sandbox.PROJECT.resolve("docs"))) {
+    try (Stream<Path> docs = Files.walk(Sandbox.PROJECT.resolve("docs"))) {
       return Stream.concat(
               Stream.of(Sandbox.PROJECT.resolve("README.md")),
               docs.filter(page -> page.toString().endsWith(".md")).sorted())
@@ -71,6 +75,43 @@ class DocsTest {
         assertThatCode(() -> session.run(sql)).as(sql).doesNotThrowAnyException();
       }
     }
+  }
+
+  @Test
+  void everyLinkLeadsSomewhereAndEveryPageIsLinked() throws IOException {
+    Set<Path> linked = new HashSet<>(Set.of(Sandbox.PROJECT.resolve("README.md").normalize()));
+    List<String> broken = new ArrayList<>();
+    for (Path page : pages()) {
+      for (MatchResult link : LINK.matcher(withoutCode(page)).results().toList()) {
+        Path target =
+            (link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1))).normalize();
+        linked.add(target);
+        if (!Files.exists(target)
+            || (link.group(2) != null && !anchors(target).contains(link.group(2)))) {
+          broken.add(page.getFileName() + ": " + link.group());
+        }
+      }
+    }
+    assertThat(broken).isEmpty();
+    assertThat(linked).containsAll(pages().stream().map(Path::normalize).toList());
+  }
+
+  private static String withoutCode(Path page) throws IOException {
+    return Files.readString(page).replaceAll("(?s)```.*?```", "");
+  }
+
+  private static List<String> anchors(Path page) throws IOException {
+    return withoutCode(page)
+        .lines()
+        .filter(line -> line.startsWith("#"))
+        .map(
+            heading ->
+                heading
+                    .replaceFirst("#+ ", "")
+                    .toLowerCase(Locale.ROOT)
+                    .replaceAll("[^\\w -]", "")
+                    .replace(' ', '-'))
+        .toList();
   }
 
   /** Run with {@code -DrewriteDocs} to bring the tables up to date. */

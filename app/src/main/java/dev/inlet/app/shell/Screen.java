@@ -54,7 +54,9 @@ final class Screen implements SessionListener {
   }
 
   OptionalInt width() {
-    return terminal.getWidth() > 0 ? OptionalInt.of(terminal.getWidth()) : OptionalInt.empty();
+    return terminal.getSize().getColumns() > 0
+        ? OptionalInt.of(size().getColumns())
+        : OptionalInt.empty();
   }
 
   private Size size() {

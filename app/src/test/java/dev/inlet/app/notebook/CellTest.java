@@ -89,4 +89,19 @@ class CellTest {
         .contains("&lt;img src=x")
         .doesNotContain("<img");
   }
+
+  @Test
+  void aCommentMayFollowADirective() {
+    assertThat(Cell.parse("%chart bar name -- by name\nSELECT 1").chart())
+        .contains(new Chart(true, List.of("name")));
+  }
+
+  @Test
+  void aLongValueIsCutAndCanBeOpened() {
+    assertThat(
+            (String)
+                HtmlTable.of(frame(Row.of("x".repeat(430), 1.0)), false)
+                    .getData(MIMEType.TEXT_HTML))
+        .contains("position:sticky", "x".repeat(47) + "…</summary>", ">" + "x".repeat(430) + "<");
+  }
 }

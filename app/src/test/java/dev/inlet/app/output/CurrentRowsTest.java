@@ -100,4 +100,16 @@ class CurrentRowsTest {
     }
     assertThat(TextGrid.lines(rows.frame(), 22).get(3)).isEqualTo("| 宽字符 … | 1234567 |");
   }
+
+  @Test
+  void aLiveAggregateKeepsItsNewestGroups() {
+    CurrentRows rows = rows(true);
+    rows.apply(IntStream.range(0, 1500).mapToObj(n -> Row.of("k", n)).toList());
+    rows.apply(
+        List.of(
+            Row.ofKind(RowKind.UPDATE_BEFORE, "k", 0),
+            Row.ofKind(RowKind.UPDATE_AFTER, "late", 0)));
+    assertThat(rows.frame().summary(false)).isEqualTo("1,500 rows (last 1,000 shown)");
+    assertThat(texts(rows.frame().limitedTo(2))).containsExactly("k1499", "late0");
+  }
 }

@@ -2,6 +2,7 @@ package dev.inlet.it.clients;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.inlet.it.support.Pulsar;
 import dev.inlet.it.support.Sandbox;
 import dev.inlet.session.InletSession;
 import dev.inlet.session.internal.completion.SqlText;
@@ -49,6 +50,10 @@ class CompletionTest {
           SELECT * FROM STREAM read_pulsar(topics => 'a', topics|   # "topicsPattern => "
           SELECT __pub| FROM STREAM read_pulsar(topic => 'a')     # __publishTime
           SELECT amo| FROM STREAM read_mns(schema => 'amount INT') # amount
+          SELECT * FROM STREAM read_pulsar(startingOffsets => ea|  # 'earliest'
+          SELECT * FROM STREAM read_mns(on_error => 'qu|')        # 'quarantine'
+          SELECT * FROM STREAM read_pulsar(keepNulls => t|        # true
+          SELECT regexp_extract_a|                                # regexp_extract_all(
           REFR|                                                   # REFRESH
           """)
   void completes(String typed, String only) {
@@ -68,6 +73,7 @@ class CompletionTest {
       textBlock =
           """
           SELECT * FROM shop.ord|ers                         # unit price DOUBLE
+          SELECT * FROM STREAM read_mns(on_error => 'sk|ip') # can't be read
           SELECT order_id| FROM shop.orders                  # order_id BIGINT
           SELECT * FROM STREAM read_m|ns(                    # queue_name => STRING, required
           SELECT * FROM STREAM read_mns(batchS|ize => 2)     # batch_size => INT, default 1
@@ -106,5 +112,17 @@ class CompletionTest {
         .doesNotContain("MARKER")
         .contains("***")
         .endsWith(";");
+  }
+
+  @Test
+  void knowsATopicsFieldsOnceItHasBeenDescribed() {
+    String orders = Pulsar.shared().read("orders", "schema => 'auto'");
+    String typed = "SELECT custo FROM " + orders;
+    assertThat(session.complete(typed, 12).candidates()).isEmpty();
+
+    session.execute("DESCRIBE SELECT * FROM " + orders).close();
+
+    assertThat(session.complete(typed, 12).candidates()).containsExactly("customer");
+    assertThat(session.complete(typed.replace("'orders'", "'other'"), 12).candidates()).isEmpty();
   }
 }

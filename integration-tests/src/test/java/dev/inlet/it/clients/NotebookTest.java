@@ -3,7 +3,6 @@ package dev.inlet.it.clients;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.inlet.it.support.InletProcess;
-import dev.inlet.it.support.Mns;
 import dev.inlet.it.support.Programs;
 import dev.inlet.it.support.Pulsar;
 import dev.inlet.it.support.Sandbox;
@@ -39,8 +38,7 @@ class NotebookTest {
                 "JUPYTER_RUNTIME_DIR", prefix.toString(),
                 "INLET_LOG_DIR", prefix.toString(),
                 "INLET_JAVA_OPTS", "-XX:TieredStopAtLevel=1",
-                "PULSAR_URL", Pulsar.shared().url,
-                "MNS_URL", Mns.shared().url));
+                "PULSAR_URL", Pulsar.shared().url));
 
     assertThat(Programs.run(python)).containsPattern("Ran [1-9]\\d* test");
   }

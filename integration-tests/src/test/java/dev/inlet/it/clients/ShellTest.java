@@ -73,7 +73,7 @@ class ShellTest {
   @Test
   void editsCompletesHighlightsAndRemembersNoSecret() throws Exception {
     type("CREATE TABLE parcels\n(weight INT);\n");
-    awaitScreen("-> \\(weight INT\\);\ninlet>");
+    awaitScreen("-> \\(weight INT\\);\nCreated \\S+parcels.\ninlet>");
     type("SELECT count(*) + 42 FROM parc\t");
     awaitScreen("FROM parcels");
     assertThat(tmux("capture-pane", "-p", "-e")).containsPattern("\033\\[34mSELECT");
@@ -109,5 +109,13 @@ class ShellTest {
     awaitScreen("6 rows, [\\d,]+ changes/s");
     tmux("send-keys", "C-c");
     assertThat(awaitScreen("6 rows\ninlet>")).containsOnlyOnce("| kettle");
+  }
+
+  @Test
+  void aFinishedQuerysWideRowsFit() throws Exception {
+    type("SELECT repeat('a', 100) AS a, repeat('b', 100) AS b;\n");
+    assertThat(awaitScreen("(?s)Cut to fit.*inlet>").lines().filter(line -> line.matches("[|+].*")))
+        .hasSize(5)
+        .allMatch(line -> line.length() <= 60 && line.matches(".*[|+]"));
   }
 }

@@ -1,17 +1,21 @@
 package dev.inlet.it.limits;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.inlet.it.support.Pulsar;
 import dev.inlet.it.support.Sandbox;
 import java.io.IOException;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.pulsar.client.api.Producer;
 import org.junit.jupiter.api.Tag;
@@ -71,6 +75,61 @@ class MemoryTest {
                 + "; SELECT count(DISTINCT md5(body)), sum(char_length(body)) FROM t");
 
     assertThat(loaded.out()).as(loaded.err()).endsWith("150,600000000");
+  }
+
+  @Test
+  void aThousandColumnsAreWrittenAndRead() throws Exception {
+    Random random = new Random(1);
+    try (Writer out =
+        Files.newBufferedWriter(
+            Files.createDirectories(folder.resolve("in")).resolve("wide.json"))) {
+      for (int row = 0; row < 40_000; row++) {
+        out.write(
+            IntStream.range(0, 999)
+                .mapToObj(column -> "\"c" + column + "\":\"" + random.nextInt() + "\",")
+                .collect(joining("", "{", "\"n\":" + row + "}\n")));
+      }
+    }
+    String schema =
+        IntStream.range(0, 999)
+            .mapToObj(column -> "c" + column + " STRING, ")
+            .collect(joining("", "", "n INT"));
+    Outcome loaded =
+        sql(
+            "CREATE STREAMING TABLE t AS SELECT * FROM STREAM read_files('"
+                + folder.resolve("in")
+                + "', schema => '"
+                + schema
+                + "'); SELECT count(DISTINCT n), count(c998) FROM t");
+    assertThat(loaded.out()).as(loaded.err()).endsWith("40000,40000");
+  }
+
+  @Test
+  void aHundredPartitionsOfATopicGoToAHundredOfATable() throws Exception {
+    Pulsar pulsar = Pulsar.shared();
+    String topic = pulsar.newTopic("partitions", 100);
+    pulsar.keepAll(topic);
+    Random random = new Random(1);
+    byte[] bytes = new byte[1500];
+    try (Producer<byte[]> producer =
+        pulsar.client.newProducer().topic(topic).blockIfQueueFull(true).create()) {
+      for (int n = 0; n < 300_000; n++) {
+        random.nextBytes(bytes);
+        Future<?> unused =
+            producer.sendAsync(
+                ("{\"n\":" + n + ",\"body\":\"" + Base64.getEncoder().encodeToString(bytes) + "\"}")
+                    .getBytes(UTF_8));
+      }
+      producer.flush();
+    }
+    Outcome loaded =
+        sql(
+            "CREATE STREAMING TABLE t PARTITIONED BY (part) AS SELECT n, body, MOD(n, 100) AS part"
+                + " FROM "
+                + pulsar.read(
+                    topic, "startingOffsets => 'earliest'", "schema => 'n INT, body STRING'")
+                + "; SELECT count(*), count(DISTINCT n), count(DISTINCT part) FROM t");
+    assertThat(loaded.out()).as(loaded.err()).endsWith("300000,300000,100");
   }
 
   private String countByKey() {

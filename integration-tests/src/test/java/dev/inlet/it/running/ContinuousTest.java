@@ -1,6 +1,7 @@
 package dev.inlet.it.running;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
@@ -12,8 +13,10 @@ import dev.inlet.it.support.SchemaWriter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.apache.pulsar.client.api.Producer;
 import org.junit.jupiter.api.Tag;
@@ -168,5 +171,32 @@ class ContinuousTest extends RunningCase {
       run.join();
       runner.assertEachOnce("t", 10);
     }
+  }
+
+  @Test
+  void anIdleTableMakesNoSnapshotsAndStillTakesNewMessages() throws Exception {
+    Pulsar pulsar = Pulsar.shared();
+    String topic = pulsar.newTopic("idle", 0);
+    runner.run("CREATE STREAMING TABLE t" + numbers(pulsar, topic));
+    CompletableFuture<?> run =
+        inBackground("SET 'execution.checkpointing.interval' = '100 ms'; " + CONTINUOUS);
+    pulsar.publishNumbers(topic, 0, 5);
+    awaitShown("row_count", 5);
+
+    Path latest = user.warehouse.resolve("default_database.db/t/snapshot/LATEST");
+    AtomicReference<String> seen = new AtomicReference<>();
+    await()
+        .during(Duration.ofMillis(1500))
+        .atMost(Duration.ofSeconds(30))
+        .until(
+            () -> {
+              String snapshot = Files.readString(latest);
+              return snapshot.equals(seen.getAndSet(snapshot));
+            });
+
+    pulsar.publishNumbers(topic, 5, 6);
+    awaitShown("row_count", 6);
+    runner.cancel();
+    run.join();
   }
 }

@@ -87,7 +87,9 @@ final class ContinuousRun {
         return true;
       }
       table.checkLease();
-      onPoll.run();
+      if (!monitor.isQuiet()) {
+        onPoll.run();
+      }
       if (deadline.isOverdue()) {
         return false;
       }

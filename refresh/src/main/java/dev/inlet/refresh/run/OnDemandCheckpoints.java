@@ -1,5 +1,6 @@
 package dev.inlet.refresh.run;
 
+import dev.inlet.sources.flink.QuietTasks;
 import java.time.Duration;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.streaming.api.graph.StreamGraph;
@@ -35,6 +36,7 @@ final class OnDemandCheckpoints {
                               edge.setBufferTimeout(
                                   ExecutionOptions.DISABLED_NETWORK_BUFFER_TIMEOUT)));
     }
+    QuietTasks.install(graph);
     return interval;
   }
 

@@ -93,6 +93,14 @@ public final class FlinkInternals {
     }
   }
 
+  static void setField(Object owner, String name, Object value) {
+    try {
+      FieldUtils.writeField(owner, name, value, true);
+    } catch (ReflectiveOperationException | IllegalArgumentException e) {
+      throw changed(owner, name, e);
+    }
+  }
+
   static Object call(Object owner, String name, Object... arguments) {
     try {
       Method method =

@@ -40,7 +40,7 @@ final class QueueReader<S extends SourceSplit, A> implements SourceReader<RowDat
    */
   private static final Duration CONTINUOUS_PERIOD = Duration.ofMillis(200);
 
-  private static final Duration QUIET_PERIOD = Duration.ofSeconds(2);
+  private static final Duration QUIET_PERIOD = Duration.ofSeconds(5);
 
   private final QueueSource<S> source;
   private final ReaderContext context;

@@ -1,4 +1,5 @@
 package dev.inlet.sources.flink;
+import dev.inlet.sources.flink.QuietTasks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -26,6 +27,7 @@ import org.apache.flink.runtime.operators.coordination.CoordinatorStoreImpl;
 import org.apache.flink.runtime.operators.coordination.OperatorCoordinator;
 import org.apache.flink.runtime.source.coordinator.SourceCoordinatorProvider;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
 import org.apache.flink.streaming.api.operators.ChainingStrategy;
 import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
@@ -119,6 +121,15 @@ class FlinkInternalsTest {
 
       assertThat(asked).contains("getCheckpointCoordinator");
     }
+  }
+
+  @Test
+  void replacesTheTasksOfAGraph() {
+    flink.fromSequence(0, 1).keyBy(n -> n).reduce(Long::sum).print();
+    StreamGraph graph = flink.getStreamGraph();
+    QuietTasks.install(graph);
+    assertThat(graph.getStreamNodes())
+        .allMatch(node -> node.getJobVertexClass().getEnclosingClass() == QuietTasks.class);
   }
 
   @Test

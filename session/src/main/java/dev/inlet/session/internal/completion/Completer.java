@@ -54,7 +54,7 @@ public final class Completer {
   }
 
   private static String plain(String name) {
-    return name.replace("`", "").toLowerCase(Locale.ROOT);
+    return name.replaceAll("[`']", "").toLowerCase(Locale.ROOT);
   }
 
   private Stream<String> candidates(Caret caret) {

@@ -37,6 +37,11 @@ public record KnownNames(Workspace workspace) implements SessionNames {
   record Field(String name, String type) {}
 
   @Override
+  public String currentDatabase() {
+    return workspace.catalogs.getCurrentDatabase();
+  }
+
+  @Override
   public boolean isDatabricks() {
     return workspace.settings.isDatabricks();
   }

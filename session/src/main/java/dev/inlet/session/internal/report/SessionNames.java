@@ -18,6 +18,10 @@ public interface SessionNames {
     return List.of();
   }
 
+  default String currentDatabase() {
+    return "";
+  }
+
   default List<String> databases() {
     return List.of();
   }

@@ -123,7 +123,7 @@ record UnknownNames(String sql, SessionNames known) {
           name + " is not known at this place.",
           aliases.contains(name)
               ? "An alias is known only in ORDER BY and outside its query. Repeat the expression,"
-                    + " or put the query in a subquery."
+                  + " or put the query in a subquery."
               : "Check which table has it, and that each subquery selects it.");
     } else if (known.allTables().contains(name)) {
       return new Advice(
@@ -156,10 +156,10 @@ record UnknownNames(String sql, SessionNames known) {
                 () ->
                     undecoded
                         ? "The payload is in the column value, as bytes. For its fields, add schema"
-                              + " => 'auto' to the call, or a schema such as 'id BIGINT'."
+                            + " => 'auto' to the call, or a schema such as 'id BIGINT'."
                         : columns.isEmpty()
                             ? "DESCRIBE lists the columns of a table or a query. A text goes in"
-                                  + " single quotes."
+                                + " single quotes."
                             : "The columns are " + listed(columns.keySet()) + "."));
   }
 
@@ -170,7 +170,9 @@ record UnknownNames(String sql, SessionNames known) {
   }
 
   private Advice table(String qualified) {
-    String name = qualified.replaceFirst("^(default_catalog\\.)?(default_database\\.)?", "");
+    String name =
+        qualified.replaceFirst(
+            "^(default_catalog\\.)?(" + Pattern.quote(known.currentDatabase()) + "\\.)?", "");
     List<String> tables = known.allTables();
     if (tables.contains(name)) {
       return new Advice(

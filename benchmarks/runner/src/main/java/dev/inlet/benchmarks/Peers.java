@@ -112,30 +112,6 @@ record Peers(BenchmarkContext bench) {
 
   void appended() throws Exception {
     KafkaServer kafka = bench.servers().kafka();
-    inlet(JSON, PULSAR, this::readPulsar);
-    inlet(JSON, KAFKA, this::decodedKafka);
-    inlet(
-        JSON,
-        FROM_JSON,
-        orders ->
-            "(SELECT j.* FROM (SELECT from_json(value::string, '%s') AS j FROM %s))"
-                .formatted(Order.NULLABLE_SCHEMA, readKafka(orders, "")));
-    measure(
-        JSON,
-        FOLLOWER,
-        true,
-        (orders, folder) -> {
-          try (ChildProcess upstream =
-              sql(
-                  folder,
-                  "CREATE STREAMING TABLE t1 AS SELECT "
-                      + Order.COLUMNS
-                      + " FROM "
-                      + readPulsar(orders))) {
-            upstream.finish();
-          }
-          return sql(folder, "CREATE STREAMING TABLE t0 AS SELECT * FROM STREAM t1");
-        });
     measure(
         JSON,
         CONNECTOR,
@@ -174,6 +150,30 @@ record Peers(BenchmarkContext bench) {
                       fileWith(orders, format).toString(),
                       folder.toString()));
     }
+    inlet(JSON, PULSAR, this::readPulsar);
+    inlet(JSON, KAFKA, this::decodedKafka);
+    inlet(
+        JSON,
+        FROM_JSON,
+        orders ->
+            "(SELECT j.* FROM (SELECT from_json(value::string, '%s') AS j FROM %s))"
+                .formatted(Order.NULLABLE_SCHEMA, readKafka(orders, "")));
+    measure(
+        JSON,
+        FOLLOWER,
+        true,
+        (orders, folder) -> {
+          try (ChildProcess upstream =
+              sql(
+                  folder,
+                  "CREATE STREAMING TABLE t1 AS SELECT "
+                      + Order.COLUMNS
+                      + " FROM "
+                      + readPulsar(orders))) {
+            upstream.finish();
+          }
+          return sql(folder, "CREATE STREAMING TABLE t0 AS SELECT * FROM STREAM t1");
+        });
   }
 
   private void inlet(String scenario, String reader, Query source) throws Exception {

@@ -155,7 +155,7 @@ public final class PaimonOptions {
               ? "No option deletes rows by itself. Instead, DELETE old rows of an"
                   + " ordinary table, or filter a streaming table in a view."
               : "docs/reference/paimon.md lists the options that work, and why the others are"
-                    + " refused.");
+                  + " refused.");
     } else if (use == Use.STATEMENT || (use == Use.ORDINARY && streaming)) {
       throw refusal(
           key,
@@ -163,7 +163,11 @@ public final class PaimonOptions {
           "Give it to one query instead, in a hint: /*+ OPTIONS('key' = 'value') */.");
     }
     checkValue(key, value);
-    ConfigOption<?> option = USES.containsKey(key) ? declared().get(key) : null;
+    // Paimon declares a number for parquet.enable.dictionary, which Parquet reads as a boolean.
+    ConfigOption<?> option =
+        USES.containsKey(key) && !key.equals("parquet.enable.dictionary")
+            ? declared().get(key)
+            : null;
     if (option != null) {
       try {
         Object unused = Options.fromMap(Map.of(key, value)).get(option);

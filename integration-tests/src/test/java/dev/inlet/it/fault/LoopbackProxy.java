@@ -7,8 +7,9 @@ import java.net.Socket;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 
-/** Passes connections on to another loopback port, until the line is cut. */
+/** Passes connections on to another loopback port, until the line is cut or goes silent. */
 final class LoopbackProxy implements AutoCloseable {
   private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
 
@@ -16,6 +17,9 @@ final class LoopbackProxy implements AutoCloseable {
   private final Set<Socket> open = ConcurrentHashMap.newKeySet();
   private final int target;
   private boolean cut;
+  private final Set<Socket> silenced = ConcurrentHashMap.newKeySet();
+  private final AtomicLong swallowed = new AtomicLong();
+  private boolean silent;
 
   LoopbackProxy(int target) throws IOException {
     this.target = target;
@@ -34,8 +38,27 @@ final class LoopbackProxy implements AutoCloseable {
     return sockets;
   }
 
+  /** Swallows what is sent on every connection, and on each new one. */
+  synchronized void blackHole() {
+    silent = true;
+    swallowed.set(0);
+    silenced.addAll(open);
+  }
+
+  long swallowedBytes() {
+    return swallowed.get();
+  }
+
+  /** Passes new connections on again, and resets those that were silenced. */
   synchronized void mend() {
+    List.copyOf(silenced).forEach(this::hangUp);
+    mendNewConnections();
+  }
+
+  /** Leaves the silenced connections open, until their clients give up. */
+  synchronized void mendNewConnections() {
     cut = false;
+    silent = false;
   }
 
   private void serve() {
@@ -56,6 +79,9 @@ final class LoopbackProxy implements AutoCloseable {
     try {
       Socket behind = new Socket(LOOPBACK, target);
       open.addAll(List.of(client, behind));
+      if (silent) {
+        silenced.addAll(List.of(client, behind));
+      }
       inBackground(() -> pass(client, behind));
       inBackground(() -> pass(behind, client));
     } catch (IOException serverIsDown) {
@@ -66,7 +92,16 @@ final class LoopbackProxy implements AutoCloseable {
   private void pass(Socket from, Socket to) {
     try {
       to.setTcpNoDelay(true);
-      from.getInputStream().transferTo(to.getOutputStream());
+      byte[] bytes = new byte[8192];
+      for (int count = from.getInputStream().read(bytes);
+          count >= 0;
+          count = from.getInputStream().read(bytes)) {
+        if (silenced.contains(from)) {
+          swallowed.addAndGet(count);
+        } else {
+          to.getOutputStream().write(bytes, 0, count);
+        }
+      }
     } catch (IOException e) {
       // One end has gone, and the other is to follow.
     } finally {
@@ -77,6 +112,7 @@ final class LoopbackProxy implements AutoCloseable {
 
   private void hangUp(Socket socket) {
     open.remove(socket);
+    silenced.remove(socket);
     org.apache.flink.util.IOUtils.closeQuietly(socket);
   }
 

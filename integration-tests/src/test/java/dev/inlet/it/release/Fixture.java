@@ -14,7 +14,7 @@ import java.util.zip.ZipOutputStream;
  *
  * @param addresses what differs from run to run, by the word that stands for it in definitions
  */
-record Fixture(String name, Map<String, String> addresses) {
+public record Fixture(String name, Map<String, String> addresses) {
   private Path zip() {
     return Path.of("src/test/warehouses", name + ".zip");
   }
@@ -32,7 +32,7 @@ record Fixture(String name, Map<String, String> addresses) {
     }
   }
 
-  void unpack(Path warehouse) throws IOException {
+  public void unpack(Path warehouse) throws IOException {
     try (ZipInputStream zip = new ZipInputStream(Files.newInputStream(zip()))) {
       for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
         Path file = warehouse.resolve(entry.getName());

@@ -31,7 +31,11 @@ public final class InletProcess implements AutoCloseable {
     builder.environment().put("INLET_LOG_DIR", logs().toString());
     builder
         .environment()
-        .put("INLET_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Djava.io.tmpdir=" + folder);
+        .put(
+            "INLET_JAVA_OPTS",
+            "-XX:TieredStopAtLevel=1 -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
+                + " -Djava.io.tmpdir="
+                + folder);
     builder.environment().putAll(environment);
     process = builder.start();
   }

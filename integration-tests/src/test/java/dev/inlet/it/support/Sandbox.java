@@ -88,6 +88,8 @@ public final class Sandbox implements AutoCloseable {
           List.of(
               "-Xmx1g",
               "-XX:TieredStopAtLevel=1",
+              "-XX:+UnlockDiagnosticVMOptions",
+              "-XX:-BytecodeVerificationRemote",
               "dev.inlet.sandbox.SandboxMain",
               "--dir=" + folder));
       command.addAll(SWEEPS);

@@ -53,9 +53,9 @@ final class SandboxProcess implements AutoCloseable {
           "The sandbox is not installed.",
           classPathVariable.contains("KAFKA")
               ? "Kafka's broker is in no archive. Run ./inlet sandbox from a checkout, which builds"
-                    + " it."
+                  + " it."
               : "In a checkout, mvn package -DskipTests -Psandbox-archive writes its archive to"
-                    + " sandbox/target. Unpack that beside bin/, or run ./inlet in the checkout.");
+                  + " sandbox/target. Unpack that beside bin/, or run ./inlet in the checkout.");
     }
     Path folder = Files.createTempDirectory("inlet-sandbox-");
     List<String> command = new ArrayList<>();

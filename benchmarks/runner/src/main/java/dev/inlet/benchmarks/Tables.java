@@ -1,6 +1,5 @@
 package dev.inlet.benchmarks;
 
-
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.inlet.benchmarks.ChildProcess.Moment;
 import dev.inlet.benchmarks.Measurements.Measure;

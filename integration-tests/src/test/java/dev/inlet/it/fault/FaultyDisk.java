@@ -19,12 +19,17 @@ import java.util.stream.Stream;
  * and gcc.
  */
 final class FaultyDisk {
-  /** In the order of the C file's bits. */
+  /** Has the C file's numbers. */
   enum Fault {
-    KILL,
-    READ,
-    WRITE,
-    FULL
+    KILL(1),
+    READ(2),
+    WRITE(4),
+    FULL(8);
+    private final int number;
+
+    Fault(int number) {
+      this.number = number;
+    }
   }
 
   final Path root = Sandbox.scratch("faulty");
@@ -59,7 +64,7 @@ final class FaultyDisk {
 
   /** Lets so many calls pass, and fails so many after them. */
   void arm(Fault fault, int callsToPass, int callsToFail) {
-    control.put(1, callsToPass).put(2, callsToFail).put(3, 0).put(0, 1 << fault.ordinal());
+    control.put(1, callsToPass).put(2, callsToFail).put(3, 0).put(0, fault.number);
   }
 
   void disarm() {

@@ -52,7 +52,7 @@ record Strikes(MixedWorkload load, Random random) {
 
   /** Returns the tasks that were under way when it struck, or nothing if it did not. */
   Optional<Set<Task>> strike(Kind kind) throws Exception {
-    Source source = Source.values()[random.nextInt(3)];
+    Source source = List.of(Source.PULSAR, Source.KAFKA, Source.MNS).get(random.nextInt(3));
     LoopbackProxy proxy = load.sources.proxies.get(source);
     Optional<Set<Task>> tasks;
     switch (kind) {

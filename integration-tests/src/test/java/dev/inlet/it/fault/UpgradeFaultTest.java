@@ -36,7 +36,8 @@ class UpgradeFaultTest {
     try {
       for (int struck = 0; struck < FAULTS; ) {
         Path warehouse = withBacklog(Files.createTempDirectory(disk.root, "released"));
-        FaultyDisk.Fault fault = FaultyDisk.Fault.values()[random.nextInt(4)];
+        FaultyDisk.Fault fault =
+            FaultyDisk.Fault.values()[random.nextInt(FaultyDisk.Fault.values().length)];
         disk.arm(fault, random.nextInt(random.nextBoolean() ? 30 : 200), 1);
         Worker.Outcome outcome = worker.run(warehouse, REFRESH, NO_LIMIT);
         disk.disarm();

@@ -87,8 +87,8 @@ final class Worker implements AutoCloseable {
         process
             .getOutputStream()
             .write(
-                ("%s\t%s\t%d\t%s\n"
-                        .formatted(id, warehouse, limit.toMillis(), script.replace('\n', ' ')))
+                "%s\t%s\t%d\t%s\n"
+                    .formatted(id, warehouse, limit.toMillis(), script.replace('\n', ' '))
                     .getBytes(UTF_8));
         process.getOutputStream().flush();
       }

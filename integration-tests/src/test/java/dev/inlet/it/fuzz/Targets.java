@@ -104,7 +104,11 @@ public final class Targets {
 
   public static final class Avro {
     private static final String SCHEMA =
-        ("{'type':'record','name':'R','fields':[{'name':'n','type':'long'},{'name':'s','type':['null','string']},{'name':'l','type':{'type':'array','items':{'type':'map','values':['int','bytes']}}},{'name':'e','type':{'type':'enum','name':'E','symbols':['A','B']}},{'name':'d','type':'double'}]}")
+        ("{'type':'record','name':'R','fields':[{'name':'n','type':'long'},"
+             + "{'name':'s','type':['null','string']},"
+             + "{'name':'l','type':{'type':'array','items':{'type':'map','values':['int','bytes']}}},"
+             + "{'name':'e','type':{'type':'enum','name':'E','symbols':['A','B']}},"
+             + "{'name':'d','type':'double'}]}")
             .replace('\'', '"');
     private static final RecordSchema PLANNED = RecordSchema.avro(SCHEMA);
     private static final ValueDecoder OURS =

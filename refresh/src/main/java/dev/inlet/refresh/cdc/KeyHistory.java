@@ -194,7 +194,7 @@ record KeyHistory(ChangeSpec spec) {
             entry.sequence(),
             entry.events(),
             entry.arrivedAt(),
-            isLastEvent ? Boolean.TRUE : entry.row(),
+            isLastEvent ? true : entry.row(),
             entry.start(),
             (long) index));
   }

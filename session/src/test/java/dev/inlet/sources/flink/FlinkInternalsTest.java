@@ -1,5 +1,4 @@
 package dev.inlet.sources.flink;
-import dev.inlet.sources.flink.QuietTasks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -40,7 +40,7 @@ public final class OperationConverter {
                         "Flink does not run " + statement.getKind() + " statements.",
                         statement.getKind() == SqlKind.MERGE
                             ? "INSERT into a table with a PRIMARY KEY replaces the row of the same"
-                                  + " key. For a stream of changes, use AUTO CDC."
+                                + " key. For a stream of changes, use AUTO CDC."
                             : "help lists the statements that there are."));
     lists.inspect(statement, converter.getOrCreateSqlValidator());
     if (operation instanceof AlterViewAsOperation alter) {

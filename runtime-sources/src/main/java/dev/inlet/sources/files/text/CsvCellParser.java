@@ -63,7 +63,7 @@ final class CsvCellParser {
                   ? ""
                   : cell.matches("[-+\\d.,'’\\h]+")
                       ? "Give the spelling in 'csv.decimal-separator' and"
-                            + " 'csv.thousands-separator'. "
+                          + " 'csv.thousands-separator'. "
                       : "It is no number. ";
         };
     return formatAdvice

@@ -137,7 +137,7 @@ class EraseTest extends SessionCase {
                     + " SELECT id FROM t"))
         .containsExactlyInAnyOrder("1", "0", "");
     assertRefused("UPDATE t SET id = 'x'", ErrorCode.INVALID_QUERY, "'x'", "id is INT");
-    assertRefused("DELETE FROM t WHERE whom = 'a'", ErrorCode.INVALID_QUERY, "whom", "not found");
+    assertRefused("DELETE FROM t WHERE whom = 'a'", ErrorCode.INVALID_QUERY, "whom", "mean who?");
   }
 
   @Test

@@ -36,8 +36,7 @@ class UpgradeFaultTest {
     try {
       for (int struck = 0; struck < FAULTS; ) {
         Path warehouse = withBacklog(Files.createTempDirectory(disk.root, "released"));
-        FaultyDisk.Fault fault =
-            FaultyDisk.Fault.values()[random.nextInt(FaultyDisk.Fault.values().length)];
+        FaultyDisk.Fault fault = List.of(FaultyDisk.Fault.values()).get(random.nextInt(4));
         disk.arm(fault, random.nextInt(random.nextBoolean() ? 30 : 200), 1);
         Worker.Outcome outcome = worker.run(warehouse, REFRESH, NO_LIMIT);
         disk.disarm();

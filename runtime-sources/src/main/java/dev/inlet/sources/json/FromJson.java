@@ -78,7 +78,7 @@ public final class FromJson extends ScalarFunction implements SpecializedFunctio
         throw new InletException(
             ErrorCode.BAD_MESSAGE,
             "from_json can't read a value: " + e.getMessage(),
-            "Correct the schema, or leave FAILFAST out to get NULL.");
+            "Give the field a type that fits the value, or leave FAILFAST out to get NULL.");
       }
       return null;
     }

@@ -1,4 +1,5 @@
 package dev.inlet.session.internal.report;
+import java.util.Comparator;
 
 import static java.util.stream.Collectors.joining;
 
@@ -198,7 +199,7 @@ record UnknownNames(String sql, SessionNames known) {
     List<String> tables = known.allTables();
     return NameSuggestions.similar(last(name), tables.stream().map(UnknownNames::last).toList())
         .flatMap(
-            nearest -> tables.stream().filter(table -> last(table).equals(nearest)).findFirst());
+            nearest -> tables.stream().filter(table -> last(table).equals(nearest)).min(Comparator.comparingInt(String::length)));
   }
 
   private Advice database(String name) {

@@ -3,9 +3,11 @@ package dev.inlet.it.fault;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.inlet.it.support.TestSession;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -54,6 +56,31 @@ class SourceConformanceTest extends FaultCase {
     inlet.run("REFRESH STREAMING TABLE t");
 
     assertThat(inlet.run("SELECT * FROM t")).containsExactlyInAnyOrder("0,10", "1,10");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aContinuousRefreshCommitsWhatArrives(Feed.Kind kind) throws Exception {
+    Feed feed = kind.open(inlet);
+    feed.publish(numbers(0, 1));
+    inlet.run("CREATE STREAMING TABLE t AS SELECT n FROM " + feed.read("fail"));
+
+    feed.publish(numbers(1, 3));
+    try (TestSession runner = new TestSession(inlet.warehouse)) {
+      CompletableFuture<?> run =
+          CompletableFuture.runAsync(
+              () ->
+                  runner.run(
+                      "SET 'execution.checkpointing.interval' = '100 ms'; REFRESH STREAMING TABLE t"
+                          + " CONTINUOUS"),
+              work -> new Thread(work).start());
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .until(
+              () -> StoredRows.of(inlet.warehouse.resolve("default_database.db"), "t").size() == 3);
+      runner.cancel();
+      run.join();
+    }
   }
 
   /** A table's rows need no decoding, so none of them is bad. */

@@ -259,6 +259,13 @@ final class FileEnumerator implements SplitEnumerator<FileSplit, FileEnumerator.
   }
 
   @Override
+  public void handleSourceEvent(int subtask, SourceEvent event) {
+    if (event instanceof CheckpointRequest request) {
+      request.grant(context);
+    }
+  }
+
+  @Override
   public void addReader(int subtask) {
     waiting.remove(subtask);
     toldComplete.remove(subtask);

@@ -53,9 +53,10 @@ final class WarehouseTableFactory implements DynamicTableSourceFactory, DynamicT
   static InletException readOnly(ObjectPath table) {
     return new InletException(
         ErrorCode.TABLE_READ_ONLY,
-        table + " is a streaming table, which only its own refresh, DELETE and UPDATE may change.",
-        "To add rows, give it a flow. For anything else, copy it: CREATE TABLE copy AS SELECT *"
-            + " FROM "
+        table
+            + " is a streaming table or a materialized view, whose rows come from its definition.",
+        "A streaming table takes more flows, DELETE and UPDATE. For anything else, copy it: CREATE"
+            + " TABLE copy AS SELECT * FROM "
             + table
             + ".");
   }

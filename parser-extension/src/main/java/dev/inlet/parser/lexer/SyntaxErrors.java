@@ -47,7 +47,7 @@ public final class SyntaxErrors {
     Matcher keyword = AT_KEYWORD.matcher(cause);
     String problem =
         Causes.find(e, TokenMgrError.class).isPresent()
-            ? "This is not SQL; a quote or a comment may be left open."
+            ? "This character is not SQL, or a quote or a comment is left open."
             : keyword.lookingAt()
                 ? "Unexpected " + keyword.group(1) + "."
                 : cause.startsWith("Non-query expression")
@@ -85,7 +85,11 @@ public final class SyntaxErrors {
       return GENERAL_REMEDY;
     }
     return "Expected "
-        + expected.stream().map(SyntaxErrors::plain).distinct().collect(joining(" or "))
+        + expected.stream()
+            .filter(name -> !name.matches("\"(\\?|DECIMAL)\""))
+            .map(SyntaxErrors::plain)
+            .distinct()
+            .collect(joining(" or "))
         + ".";
   }
 

@@ -11,7 +11,7 @@ public final class NameSuggestions {
 
   /** Returns the name that is fewest slips of the finger away, if they are few. */
   public static Optional<String> similar(String typed, Collection<String> names) {
-    return within(Math.max(1, typed.length() / 3), typed, names);
+    return within(Math.max(1, typed.length() / 4), typed, names);
   }
 
   public static Optional<String> within(int tolerance, String typed, Collection<String> names) {

@@ -129,7 +129,8 @@ final class WatermarkOperator extends QueryFunction {
               + " is "
               + FlinkTypeFactory.toLogicalType(type)
               + ".",
-          "Write WATERMARK CAST(... AS TIMESTAMP(3)) AS event_time DELAY OF ...");
+          "Write WATERMARK CAST(... AS TIMESTAMP(3)) AS event_time DELAY OF ... For an ISO text,"
+              + " write WATERMARK s::timestamp.");
     }
     return column;
   }

@@ -131,8 +131,15 @@ public final class TextFileReader extends Reader {
     if (next == END) {
       return END;
     }
-    if (next == UNDECODABLE || next == 0) {
+    if (next == UNDECODABLE) {
       throw wrongEncoding();
+    } else if (next == 0) {
+      throw badFile(
+          line,
+          "it has a NUL character, as UTF-16 has when it is read as " + encoding + ".",
+          "If the file is UTF-16, say so in the option '"
+              + format
+              + ".encoding'. Otherwise remove the NULs, as with tr -d '\\000'.");
     }
     countInRecord(1);
     if (next == '\r' || (next == '\n' && previous != '\r')) {

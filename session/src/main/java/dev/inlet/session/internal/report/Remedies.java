@@ -52,7 +52,7 @@ record Remedies(String sql, SessionNames names) {
     Optional<InletException> habit =
         repairs.habit().map(advice -> error.reworded(advice.problem(), advice.remedy()));
     if (!names.isDatabricks() && SparkDialect.parses(sql)) {
-      return withSwitch(habit.orElse(error));
+      return habit.orElseGet(() -> withSwitch(error));
     }
     boolean vague =
         error.remedy().equals(SyntaxErrors.GENERAL_REMEDY)

@@ -121,17 +121,18 @@ final class SyntaxRepairs {
   private Edit insertion(String text, int index) {
     String name = text.equals(",") ? "a comma" : text.equals(")") ? "a closing bracket" : text;
     if (index == tokens.size()) {
-      return new Edit(sql.length(), sql.length(), "\n" + text, "Add " + name + " at the end.");
+      return new Edit(
+          sql.length(), sql.length(), "\n" + text, "Is " + name + " missing at the end?");
     }
     Lexeme next = tokens.get(index);
     return new Edit(
         next.start(),
         next.start(),
         text,
-        "Add "
+        "Is "
             + name
-            + " before "
+            + " missing before "
             + (next.kind() == Lexeme.Kind.STRING ? "the string" : next.text())
-            + ".");
+            + "?");
   }
 }

@@ -1,5 +1,4 @@
 package dev.inlet.session.internal.report;
-import java.util.Comparator;
 
 import static java.util.stream.Collectors.joining;
 
@@ -7,6 +6,7 @@ import dev.inlet.functions.read.ReadFunctions;
 import dev.inlet.parser.lexer.Lexeme;
 import dev.inlet.sources.function.NameSuggestions;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -115,7 +115,16 @@ record UnknownNames(String sql, SessionNames known) {
             .filter(i -> words.get(i - 1).is("AS"))
             .mapToObj(i -> words.get(i).unquoted())
             .toList();
-    if (name.matches("\\$\\d+")) {
+    Optional<Lexeme> dateFunction =
+        words.stream()
+            .filter(
+                word ->
+                    word.text().matches("(?i)date_?diff|dateadd")
+                        && name.matches("(?i)year|month|week|day|hour|minute|second"))
+            .findFirst();
+    if (dateFunction.isPresent()) {
+      return function(dateFunction.get().text(), "a unit");
+    } else if (name.matches("\\$\\d+")) {
       return new Advice(
           "A statement can't have a placeholder for a value.",
           "Write the value, or a variable such as ${id} and give it with --var id=1.");
@@ -178,7 +187,8 @@ record UnknownNames(String sql, SessionNames known) {
     if (tables.contains(name)) {
       return new Advice(
           name + " is of another kind than the statement says.",
-          "Write TABLE for a table and VIEW for a view, with TEMPORARY if it was created so.");
+          "Write TABLE for a table and VIEW for a view, with TEMPORARY or MATERIALIZED if it was"
+              + " created so.");
     } else if (Pattern.compile("\\b" + Pattern.quote(name) + "`?\\.").matcher(sql).find()
         && !known.databases().contains(name)) {
       return database(name);
@@ -199,7 +209,10 @@ record UnknownNames(String sql, SessionNames known) {
     List<String> tables = known.allTables();
     return NameSuggestions.similar(last(name), tables.stream().map(UnknownNames::last).toList())
         .flatMap(
-            nearest -> tables.stream().filter(table -> last(table).equals(nearest)).min(Comparator.comparingInt(String::length)));
+            nearest ->
+                tables.stream()
+                    .filter(table -> last(table).equals(nearest))
+                    .min(Comparator.comparingInt(String::length)));
   }
 
   private Advice database(String name) {

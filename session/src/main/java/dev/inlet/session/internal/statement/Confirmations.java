@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
+import org.apache.flink.table.catalog.CatalogTable;
 import org.apache.flink.table.catalog.ObjectIdentifier;
 import org.apache.flink.table.operations.CreateTableASOperation;
 import org.apache.flink.table.operations.Operation;
@@ -25,7 +26,14 @@ record Confirmations(Workspace workspace) {
       ObjectIdentifier name = write.getContextResolvedTable().getIdentifier();
       return write.isUpdate() || write.isDelete()
           ? () -> Optional.of("Changed " + shown(name) + ".")
-          : counted(write.isOverwrite() ? "Overwrote " : "Inserted into ", name);
+          : counted(
+              !write.isOverwrite()
+                  ? "Inserted into "
+                  : write.getContextResolvedTable().getResolvedTable() instanceof CatalogTable table
+                          && table.isPartitioned()
+                      ? "Overwrote partitions of "
+                      : "Overwrote ",
+              name);
     } else if (operation instanceof CreateTableASOperation create) {
       ObjectIdentifier name = create.getCreateTableOperation().getTableIdentifier();
       return exists(name) ? Optional::empty : counted("Created ", name);
@@ -83,8 +91,15 @@ record Confirmations(Workspace workspace) {
   }
 
   private Supplier<Optional<String>> dropped(ObjectIdentifier name) {
-    boolean existed = exists(name) || workspace.catalogs.isTemporaryTable(name);
-    return () -> Optional.of("Dropped " + shown(name) + ".").filter(said -> existed);
+    // IF EXISTS passes over an object of another kind.
+    boolean stored = exists(name);
+    boolean temporary = workspace.catalogs.isTemporaryTable(name);
+    String shown = shown(name);
+    return () ->
+        stored != exists(name) || temporary != workspace.catalogs.isTemporaryTable(name)
+            ? Optional.of("Dropped " + shown + ".")
+            : Optional.of(shown + " stays, since it is of another kind than the statement says.")
+                .filter(said -> stored || temporary);
   }
 
   /** It does not open the table, which may be damaged. */

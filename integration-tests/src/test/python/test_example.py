@@ -21,6 +21,7 @@ class ExampleTest(unittest.TestCase):
         _, live, bars, line, table = (cell.outputs for cell in cells)
         self.assertRegex(live[0].data["text/html"], r"rows \(last 1,000 shown\)")
         self.assertIn("Stopped after 8 s", live[1].text)
+        bars = [output for output in bars if "data" in output]
         self.assertEqual(bars[0].data["image/svg+xml"].count("<rect"), 6)
         self.assertEqual(bars[1].data["text/html"].count("kettle"), 1)
         self.assertEqual(len(re.findall(r"h0L[\d. ]+L", line[0].data["image/svg+xml"])), 6)

@@ -35,6 +35,9 @@ public final class TableDefaults {
     defaults.put("parquet.page.size.row.check.max", "16");
     defaults.put("parquet.block.size", String.valueOf(32 << 20));
     defaults.put("read.batch-size", "16");
+    // A keyed table fills it, and so does one that writes to more than ten partitions.
+    defaults.put(
+        "write-buffer-size", Math.min(256, (Runtime.getRuntime().maxMemory() >> 20) / 3) + " mb");
     defaults.keySet().removeAll(tableOptions.keySet());
     return defaults;
   }

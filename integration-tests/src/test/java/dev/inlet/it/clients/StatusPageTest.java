@@ -21,7 +21,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.By;
 import org.openqa.selenium.OutputType;
-import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
@@ -149,8 +148,16 @@ class StatusPageTest {
     awaitText("#summary", "100 idle");
     List<java.awt.Rectangle> cards =
         browser.findElements(By.className("card")).stream()
-            .map(WebElement::getRect)
-            .map(card -> new java.awt.Rectangle(card.x, card.y, card.width, card.height))
+            // Selenium's own rectangle ignores the graph's zoom.
+            .map(
+                card ->
+                    (List<?>)
+                        browser.executeScript(
+                            "const r = arguments[0].getBoundingClientRect(); return [r.x, r.y,"
+                                + " r.width, r.height];",
+                            card))
+            .map(box -> box.stream().mapToInt(number -> ((Number) number).intValue()).toArray())
+            .map(box -> new java.awt.Rectangle(box[0], box[1], box[2], box[3]))
             .toList();
     assertThat(cards)
         .hasSize(101)

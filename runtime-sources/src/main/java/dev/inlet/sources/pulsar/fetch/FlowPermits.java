@@ -13,7 +13,14 @@ final class FlowPermits {
   /** About what an entry's objects take beside its data. */
   private static final int ENTRY_OVERHEAD = 400;
 
+  /**
+   * For each permit a broker may send a whole batch, up to 5 MB at once. Below this budget, as with
+   * many partitions, that would overshoot too far.
+   */
+  private static final long SMALL_BUDGET = 2 << 20;
+
   private long outstanding;
+  private long bytesPerEntry;
   private long queuedBytes;
   private long bytesPerMessage;
 
@@ -26,6 +33,7 @@ final class FlowPermits {
     long size = weight(entry) / Math.max(1, entry.messageCount()) + 1;
     // The estimate rises at once and decays slowly.
     bytesPerMessage = Math.max(size, (bytesPerMessage * 15 + size) / 16);
+    bytesPerEntry = Math.max(weight(entry) + 1, (bytesPerEntry * 15 + weight(entry)) / 16);
   }
 
   void queued(Entry entry) {
@@ -47,10 +55,11 @@ final class FlowPermits {
   /** Returns how many more to ask for now; none until half of the window is free. */
   int toRequest(long budgetBytes) {
     if (bytesPerMessage == 0) {
-      return outstanding > 0 ? 0 : FIRST_WINDOW;
+      return outstanding > 0 ? 0 : budgetBytes < SMALL_BUDGET ? 2 : FIRST_WINDOW;
     }
-    long window = Math.max(2, Math.min(MAX_WINDOW, budgetBytes / bytesPerMessage));
-    long queued = (queuedBytes + bytesPerMessage - 1) / bytesPerMessage;
+    long bytesPerPermit = budgetBytes < SMALL_BUDGET ? bytesPerEntry : bytesPerMessage;
+    long window = Math.max(2, Math.min(MAX_WINDOW, budgetBytes / bytesPerPermit));
+    long queued = (queuedBytes + bytesPerPermit - 1) / bytesPerPermit;
     // The broker sends whole batches, so outstanding can be negative.
     return queued + Math.max(0, outstanding) > window / 2
         ? 0

@@ -61,6 +61,12 @@ class FlowPermitsTest {
     }
   }
 
+  @Test
+  void aSmallBudgetCountsAWholeBatchForEachPermit() {
+    receive(entry(100, 100_000));
+    assertThat(credit.toRequest(500_000)).isEqualTo(4);
+  }
+
   private void receive(Entry entry) {
     credit.requested(entry.messageCount());
     credit.delivered(entry);

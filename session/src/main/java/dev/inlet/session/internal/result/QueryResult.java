@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class QueryResult implements StatementResult {
   private static final int BUFFERED_ROWS = 2048;
   private static final long POLL_MILLIS = 50;
+  private static final long UPDATE_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
   private static final Duration SILENCE = Duration.ofSeconds(8);
   private static final long GAP_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
   private static final long BURST_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
@@ -153,8 +154,16 @@ public final class QueryResult implements StatementResult {
         long burstEnd = System.nanoTime() + BURST_NANOS;
         while (row != null) {
           rows.add(row);
-          long timeout = exhausted ? 0 : Math.min(GAP_NANOS, burstEnd - System.nanoTime());
-          row = rows.size() < BUFFERED_ROWS ? buffer.poll(timeout, TimeUnit.NANOSECONDS) : null;
+          // Shown without its other half, an update would look like a delete.
+          long timeout =
+              exhausted
+                  ? 0
+                  : row.getKind() == RowKind.UPDATE_BEFORE
+                      ? UPDATE_NANOS
+                      : Math.min(GAP_NANOS, burstEnd - System.nanoTime());
+          boolean hasRoom =
+              rows.size() < BUFFERED_ROWS + (row.getKind() == RowKind.UPDATE_BEFORE ? 1 : 0);
+          row = hasRoom ? buffer.poll(timeout, TimeUnit.NANOSECONDS) : null;
         }
       }
     } catch (InterruptedException e) {

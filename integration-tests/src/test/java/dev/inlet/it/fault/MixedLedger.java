@@ -22,7 +22,9 @@ import java.util.stream.Stream;
 
 /** Holds the datasets of {@code mixed-pipeline.sql} against the messages that were sent. */
 final class MixedLedger {
-  private static final Pattern ID = Pattern.compile("(?:bad-|\"id\":)(\\d+)");
+  /** The id is the first number in a message, and the only one in a late row. */
+  private static final Pattern ID = Pattern.compile("(?:bad-|\":)(\\d+)");
+
   private static final int WINDOW_SECONDS = 10;
 
   /** What a DELETE has been asked to erase, and what one has said that it erased. */

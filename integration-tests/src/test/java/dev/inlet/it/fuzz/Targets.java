@@ -165,8 +165,7 @@ public final class Targets {
         // Nothing that a reader asks of a message that it has reached may fail.
         byte[] key = ours.key();
         byte[] payload = ours.copyOfPayload();
-        assertThat(ours.attributes().properties().size())
-            .isLessThanOrEqualTo(ours.properties().size());
+        Map<String, String> properties = ours.attributes().properties();
         SingleMessageMetadata theirs = new SingleMessageMetadata();
         byte[] theirPayload;
         try {
@@ -179,6 +178,7 @@ public final class Targets {
           return;
         }
         assertThat(payload).isEqualTo(theirPayload);
+        assertThat(properties.size()).isLessThanOrEqualTo(theirs.getPropertiesCount());
         assertThat(key == null ? null : new String(key, UTF_8))
             .isEqualTo(theirs.hasPartitionKey() ? theirs.getPartitionKey() : null);
         assertThat(ours.eventTime()).isEqualTo(theirs.getEventTime());

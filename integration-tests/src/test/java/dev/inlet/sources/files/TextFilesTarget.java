@@ -52,7 +52,8 @@ public final class TextFilesTarget {
         assertThat(InletException.findIn(e)).as("%s", e).isPresent();
       }
     }
-    List<String> cells = List.of(new String(input, UTF_8).split("\0", -1));
+    // NUL and the non-character U+FFFF are refused, as signs of a wrong encoding.
+    List<String> cells = List.of(new String(input, UTF_8).replace("\uFFFF", "").split("\0", -1));
     String file =
         IntStream.range(0, cells.size())
             .mapToObj(n -> n + ",\"" + cells.get(n).replace("\"", "\"\"") + "\"\n")

@@ -2,6 +2,7 @@ package dev.inlet.sources.pulsar;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.inlet.sources.payload.value.BadValueException;
 import dev.inlet.sources.pulsar.client.MessageCursor;
 import dev.inlet.sources.pulsar.client.PulsarConnection;
 import dev.inlet.sources.pulsar.client.PulsarOptions;
@@ -21,7 +22,6 @@ import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.table.types.logical.RowType;
-import org.apache.pulsar.common.api.proto.KeyValue;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a row from a message, computing only the columns that the query selected. */
@@ -29,7 +29,7 @@ final class PulsarRowDecoder implements Message.Decoder<MessageCursor> {
   private static final MapData NO_PROPERTIES = new GenericMapData(Map.of());
 
   private interface ColumnReader {
-    @Nullable Object of(MessageCursor message, RowData payload);
+    @Nullable Object of(MessageCursor message, RowData payload) throws BadValueException;
   }
 
   private final boolean keepNulls;
@@ -105,15 +105,14 @@ final class PulsarRowDecoder implements Message.Decoder<MessageCursor> {
     return keepNulls ? null : TimestampData.fromEpochMillis(message.publishTime());
   }
 
-  private static MapData properties(MessageCursor message) {
-    List<KeyValue> properties = message.properties();
+  private static MapData properties(MessageCursor message) throws BadValueException {
+    Map<String, String> properties = message.properties();
     if (properties.isEmpty()) {
       return NO_PROPERTIES;
     }
     Map<StringData, StringData> map = new LinkedHashMap<>();
-    for (KeyValue property : properties) {
-      map.put(StringData.fromString(property.getKey()), StringData.fromString(property.getValue()));
-    }
+    properties.forEach(
+        (key, value) -> map.put(StringData.fromString(key), StringData.fromString(value)));
     return new GenericMapData(map);
   }
 }

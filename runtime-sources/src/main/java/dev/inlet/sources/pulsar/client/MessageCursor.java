@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.inlet.sources.payload.value.BadValueException;
 import dev.inlet.sources.reader.QuarantinedMessage;
 import dev.inlet.sources.spi.Message;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -19,7 +19,6 @@ import java.util.stream.Stream;
 import org.apache.pulsar.client.impl.BatchMessageIdImpl;
 import org.apache.pulsar.client.impl.ChunkMessageIdImpl;
 import org.apache.pulsar.client.impl.MessageIdImpl;
-import org.apache.pulsar.common.api.proto.KeyValue;
 import org.apache.pulsar.common.api.proto.MessageMetadata;
 import org.apache.pulsar.common.api.proto.SingleMessageMetadata;
 import org.apache.pulsar.common.naming.TopicName;
@@ -123,6 +122,10 @@ public final class MessageCursor implements Message {
       }
     }
     Objects.checkFromIndexSize(payloadStart, payloadLength, data.length);
+    Objects.checkFromToIndex(metadataStart, payloadStart, data.length);
+    if (keyLength != -1) {
+      Objects.checkFromIndexSize(keyStart, keyLength, payloadStart);
+    }
   }
 
   private long varint() {
@@ -204,16 +207,27 @@ public final class MessageCursor implements Message {
     return keyIsBase64;
   }
 
-  public List<KeyValue> properties() {
+  /** Only a reader that needs them parses them, so a batch that damages them fails here. */
+  public Map<String, String> properties() throws BadValueException {
     if (!hasProperties) {
-      return List.of();
+      return Map.of();
     }
-    if (!entry.isBatch()) {
-      return entry.metadata().getPropertiesList();
+    Map<String, String> properties = new LinkedHashMap<>();
+    try {
+      (entry.isBatch() ? ownMetadata().getPropertiesList() : entry.metadata().getPropertiesList())
+          .forEach(property -> properties.put(property.getKey(), property.getValue()));
+    } catch (RuntimeException e) {
+      BadValueException fault = new BadValueException("its properties are damaged");
+      fault.initCause(e);
+      throw fault;
     }
+    return properties;
+  }
+
+  private SingleMessageMetadata ownMetadata() {
     SingleMessageMetadata metadata = new SingleMessageMetadata();
     metadata.parseFrom(Arrays.copyOfRange(data, metadataStart, payloadStart));
-    return metadata.getPropertiesList();
+    return metadata;
   }
 
   /** Returns the id in the encoding of the client's {@code MessageId.toByteArray}. */
@@ -237,8 +251,12 @@ public final class MessageCursor implements Message {
 
   @Override
   public QuarantinedMessage.Attributes attributes() {
-    Map<String, String> properties = new LinkedHashMap<>();
-    properties().forEach(property -> properties.put(property.getKey(), property.getValue()));
+    Map<String, String> properties;
+    try {
+      properties = properties();
+    } catch (BadValueException damaged) {
+      properties = Map.of();
+    }
     Map<String, String> details =
         new TreeMap<>(
             Map.of(

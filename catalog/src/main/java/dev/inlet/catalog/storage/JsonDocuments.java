@@ -8,6 +8,7 @@ import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.util.Optional;
 
@@ -109,7 +110,12 @@ public final class JsonDocuments {
 
   public static InletException failure(String verb, Location file, Exception cause) {
     // A parser's message would quote the file, which may hold secrets.
-    String why = cause instanceof JacksonException ? "it is damaged" : cause.toString();
+    String why =
+        cause instanceof JacksonException
+            ? "it is damaged"
+            : cause instanceof FileSystemException refused && refused.getReason() != null
+                ? refused.getReason()
+                : cause.toString();
     return new InletException(
         ErrorCode.STORAGE_FAILED,
         "Could not " + verb + " " + file + ": " + why + ".",

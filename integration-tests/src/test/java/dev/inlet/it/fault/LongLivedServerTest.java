@@ -43,9 +43,9 @@ class LongLivedServerTest {
       // Few snapshots are kept, so that the files level off early in the run.
       run(
           url,
-          "CREATE STREAMING TABLE t TBLPROPERTIES ('snapshot.num-retained.max' = '50') AS SELECT n"
-              + " FROM "
-              + pulsar.read(topic, "startingOffsets => 'earliest'", "schema => 'n INT'"));
+          "CREATE STREAMING TABLE t TBLPROPERTIES ('snapshot.num-retained.max' = '50') AS SELECT"
+              + " CAST(CAST(value AS STRING) AS INT) AS n FROM "
+              + pulsar.read(topic, "startingOffsets => 'earliest'"));
       List<Held> quarters = new ArrayList<>();
       for (int round = 1; round <= STATEMENTS / PER_ROUND; round++) {
         pulsar.publishNumbers(topic, round - 1, round);

@@ -11,7 +11,6 @@ import dev.inlet.parser.lexer.SyntaxErrors;
 import dev.inlet.parser.lexer.Variables;
 import dev.inlet.session.Statement;
 import dev.inlet.sources.option.Secrets;
-import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -116,11 +115,10 @@ final class ErrorReports {
             "Split it into views.");
       }
     }
-    if (chain.get(chain.size() - 1) instanceof IOException
-        && root.matches("(?s).*(Input/output error|No space left on device).*")) {
+    if (root.matches("(?s).*(Input/output error|No space left on device).*")) {
       return new InletException(
           ErrorCode.STORAGE_FAILED,
-          "The disk failed: " + root,
+          "The disk failed: " + root + ".",
           "Check the disk and its free space, and run the statement again.",
           failure);
     } else if (root.startsWith("unexpected correlate variable")) {

@@ -36,6 +36,7 @@ class ReplayKillTest {
   }
 
   @Test
+  @Tag("heavy")
   void pulsar() throws Exception {
     replayPulsar(Step.ONLY_THE_TABLE_COMMITTED);
   }

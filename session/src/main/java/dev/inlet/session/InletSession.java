@@ -114,8 +114,13 @@ public final class InletSession implements AutoCloseable {
    *
    * @throws InletException if the files are not a valid pipeline; nothing has changed then
    */
-  public synchronized PipelineRun.Result run(PipelineRun run) {
-    Execution execution = new Execution(Statement.of(""), listener);
+  public PipelineRun.Result run(PipelineRun run) {
+    return run(run, listener);
+  }
+
+  /** Runs a pipeline, which reports to a listener of its own. A server's sessions have no other. */
+  public synchronized PipelineRun.Result run(PipelineRun run, SessionListener ownListener) {
+    Execution execution = new Execution(Statement.of(""), ownListener);
     current = execution;
     runtime.warehouse().finishReplacements();
     return new PipelineRunner(runtime, workspace.settings.userSettings().toMap(), run, execution)

@@ -1,4 +1,5 @@
 package dev.inlet.it.fault;
+import java.util.Iterator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -35,9 +36,10 @@ class MixedFaultTest {
   void eachMessageLandsOnce() throws Exception {
     try (MixedWorkload load = new MixedWorkload(SEED, "")) {
       Strikes strikes = new Strikes(load, new Random(SEED));
-      try {
+      Iterator<Strikes.Kind> kinds = strikes.kinds();
+ try {
         for (int faults = 0; faults < FAULTS; faults += BETWEEN_CHECKS) {
-          strikeAndSettle(strikes, Math.min(BETWEEN_CHECKS, FAULTS - faults), strikes::choose);
+          strikeAndSettle(strikes, Math.min(BETWEEN_CHECKS, FAULTS - faults), kinds::next);
           System.out.printf(
               "%s: each of %d messages is there once. %s, during %s%n",
               Instant.now(), load.sources.sent.size(), byKind, byTask);

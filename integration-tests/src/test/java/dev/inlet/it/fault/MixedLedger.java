@@ -139,8 +139,7 @@ final class MixedLedger {
         ids(
             message ->
                 message.source() != Source.PULSAR
-                    && (message.shape() == Shape.BAD
-                        || (message.shape() == Shape.MENDABLE && waiting.contains(message.id())))));
+                    && message.shape() == Shape.BAD));
     List<Message> loaded =
         sent(message -> message.source() != Source.PULSAR && !waiting.contains(message.id()));
     List<Message> kept =

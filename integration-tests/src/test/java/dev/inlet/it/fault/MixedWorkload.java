@@ -25,10 +25,20 @@ import org.apache.flink.util.function.ThrowingRunnable;
  * reader looks on.
  */
 final class MixedWorkload implements AutoCloseable {
-  static final List<String> TABLES =
-      List.of("orders", "events", "windows", "totals", "versions", "copies");
+  private static final List<String> OTHER_TABLES =
+      List.of("orders", "windows", "totals", "versions", "copies");
+  private static final String REPLAY =
+      "UPDATE events_quarantine SET payload = CAST(replace(replace(CAST(payload AS"
+                    + " STRING), '\"?', ''), '?\"', '') AS BINARY) WHERE CAST(payload AS STRING)"
+                    + " LIKE '%?%'; REPLAY QUARANTINE events";
   private static final Duration NO_LIMIT = Duration.ofMinutes(5);
-  private static final int AT_ONCE = 3;
+  
+  /** The tasks that take the table {@code events}, which come in turn, and the others. */
+  private static final List<Task> ON_EVENTS =
+      List.of(Task.CONTINUOUS, Task.DELETE, Task.VACUUM, Task.REFRESH, Task.REPLAY, Task.DELETE, Task.VACUUM, Task.REDEPLOY);
+
+  private static final List<Task> ELSEWHERE =
+      List.of(Task.REFRESH, Task.REFRESH, Task.REFRESH, Task.CONTINUOUS, Task.CONTINUOUS, Task.FULL, Task.VIEW);
 
   enum Task {
     REFRESH,
@@ -61,7 +71,7 @@ final class MixedWorkload implements AutoCloseable {
   private final Random random;
   private final List<CompletableFuture<?>> loops = new ArrayList<>();
   private volatile boolean running;
-  private int version;
+  private int version; private int turn;
 
   MixedWorkload(long seed, String overrides) throws Exception {
     this.overrides = overrides;
@@ -113,8 +123,9 @@ final class MixedWorkload implements AutoCloseable {
     running = true;
     repeat(Duration.ofMillis(700), () -> sources.publish(true));
     repeat(Duration.ofSeconds(4), this::lookOn);
-    for (int i = 0; i < AT_ONCE; i++) {
-      repeat(Duration.ofMillis(200), this::runATask);
+    repeat(Duration.ofMillis(100), () -> run(ON_EVENTS.get(turn++ % ON_EVENTS.size()), "events"));
+    for (int i = 0; i < 2; i++) {
+      repeat(Duration.ofMillis(200), this::runElsewhere);
     }
   }
 
@@ -146,20 +157,18 @@ final class MixedWorkload implements AutoCloseable {
     loops.stream().filter(CompletableFuture::isDone).forEach(CompletableFuture::join);
   }
 
-  private void runATask() throws Exception {
-    Task task =
-        random.nextBoolean()
-            ? (random.nextBoolean() ? Task.REFRESH : Task.CONTINUOUS)
-            : Task.values()[random.nextInt(Task.values().length)];
-    String table =
+  private void runElsewhere() throws Exception {
+    Task task = ELSEWHERE.get(random.nextInt(ELSEWHERE.size()));
+    run(
+        task,
         switch (task) {
-          case REFRESH, CONTINUOUS ->
-              random.nextInt(4) == 0 ? "events" : TABLES.get(random.nextInt(TABLES.size()));
           case FULL -> "totals";
           case VIEW -> "report";
-          case REDEPLOY -> "the pipeline";
-          case REPLAY, DELETE, VACUUM -> "events";
-        };
+          default -> OTHER_TABLES.get(random.nextInt(OTHER_TABLES.size()));
+        });
+  }
+
+  private void run(Task task, String table) throws Exception {
     if (busy.putIfAbsent(table, task) != null) {
       return;
     }
@@ -178,10 +187,7 @@ final class MixedWorkload implements AutoCloseable {
             case CONTINUOUS, FULL -> "REFRESH STREAMING TABLE " + table + " " + task;
             case VIEW -> "REFRESH MATERIALIZED VIEW report";
             case REDEPLOY -> redeploy();
-            case REPLAY ->
-                "UPDATE events_quarantine SET payload = CAST(replace(replace(CAST(payload AS"
-                    + " STRING), '\"?', ''), '?\"', '') AS BINARY) WHERE CAST(payload AS STRING)"
-                    + " LIKE '%?%'; REPLAY QUARANTINE events";
+            case REPLAY -> REPLAY;
             case DELETE ->
                 doomed.stream()
                     .map(id -> ", " + id)
@@ -204,7 +210,7 @@ final class MixedWorkload implements AutoCloseable {
                 + outcome
                     .message()
                     .replaceAll("[^ ]*[\\d/][^ ]*", "_")
-                    .replaceAll(String.join("|", TABLES), "_"),
+                    .replaceAll("events|" + String.join("|", OTHER_TABLES), "_"),
             task + " of " + table + ": " + outcome.message() + " See " + worker.log.getParent());
       }
     } finally {
@@ -216,7 +222,7 @@ final class MixedWorkload implements AutoCloseable {
     outcomes.merge(outcome, 1, Integer::sum);
   }
 
-  /** Ends the work, brings every dataset up to date with plain refreshes, and checks all rows. */
+  /** Ends the work, brings every dataset up to date with a replay and plain refreshes, and checks all rows. */
   void settle() throws Exception {
     running = false;
     sources.proxies.values().forEach(LoopbackProxy::mend);
@@ -231,9 +237,8 @@ final class MixedWorkload implements AutoCloseable {
               succeed("REFRESH STREAMING TABLE events");
               return sources.queue.count("visible") + sources.queue.count("invisible") == 0;
             });
-    succeed(
-        TABLES.stream()
-            .filter(table -> !table.equals("events"))
+    succeed(REPLAY);
+ succeed(OTHER_TABLES.stream()
             .collect(
                 joining(
                     "; REFRESH STREAMING TABLE ",

@@ -1,4 +1,6 @@
 package dev.inlet.it.fault;
+import java.util.ArrayList;
+import java.util.Iterator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -28,11 +30,11 @@ record Strikes(MixedWorkload load, Random random) {
     POWER_CUT(3),
     FULL_DISK(10),
     FAILING_READ(16),
-    FAILING_WRITE(22),
+    FAILING_WRITE(21),
     FREEZE(7),
     CUT(12),
     BLACK_HOLE(6),
-    BROKER_RESTART(1),
+    BROKER_RESTART(2),
     EXPIRED_HANDLES(10),
     RIVAL(10);
     private final int weight;
@@ -42,12 +44,19 @@ record Strikes(MixedWorkload load, Random random) {
     }
   }
 
-  Kind choose() {
-    List<Kind> weighted =
-        Stream.of(Kind.values())
-            .flatMap(kind -> Collections.nCopies(kind.weight, kind).stream())
-            .toList();
-    return weighted.get(random.nextInt(weighted.size()));
+  /** Returns an endless sequence, in which each hundred has every kind as often as its weight. */
+  Iterator<Kind> kinds() {
+    return Stream.generate(
+            () -> {
+              List<Kind> hundred = new ArrayList<>();
+              for (Kind kind : Kind.values()) {
+                hundred.addAll(Collections.nCopies(kind.weight, kind));
+              }
+              Collections.shuffle(hundred, random);
+              return hundred;
+            })
+        .flatMap(List::stream)
+        .iterator();
   }
 
   /** Returns the tasks that were under way when it struck, or nothing if it did not. */

@@ -1,4 +1,9 @@
 package dev.inlet.it.fault;
+import java.util.Queue;
+import java.util.regex.Pattern;
+import java.util.Comparator;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.regex.MatchResult;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -36,6 +41,7 @@ import org.apache.flink.api.common.time.Deadline;
 final class Worker implements AutoCloseable {
   static final String SUCCEEDED = "SUCCEEDED";
   static final String DIED = "DIED";
+ private static final Pattern DATASET_ERROR = Pattern.compile("(?s)^Error in \\S+ \\[(\\w+)] (.*)");
 
   /** The code is an error's, or one of the two above. */
   record Outcome(String code, String message) {}
@@ -161,19 +167,7 @@ final class Worker implements AutoCloseable {
         server.openSession(
             Map.of("execution.checkpointing.interval", "500ms", "inlet.dialect", "databricks"))) {
       if (script.startsWith("PIPELINE ")) {
-        PipelineRun.Result result =
-            session.run(
-                PipelineRun.of(
-                    Path.of(script.substring("PIPELINE ".length())), PipelineRun.Mode.ONCE));
-        String datasets = result.datasets().rows().toList().toString();
-        if (!result.succeeded()) {
-          throw new InletException(
-              datasets.contains("INTERNAL_ERROR")
-                  ? ErrorCode.INTERNAL_ERROR
-                  : ErrorCode.INVALID_PIPELINE,
-              datasets,
-              "");
-        }
+        runPipeline(session, Path.of(script.substring("PIPELINE ".length())));
         return;
       }
       SessionListener limited =
@@ -186,4 +180,26 @@ final class Worker implements AutoCloseable {
       session.split(script, 1).forEach(statement -> session.execute(statement, limited).close());
     }
   }
+
+
+  /** Fails with an internal error if a dataset had one, and otherwise with the first error. */
+  private static void runPipeline(InletSession session, Path path) {
+    Queue<String> notices = new ConcurrentLinkedQueue<>();
+    SessionListener listener =
+        new SessionListener() {
+          @Override
+          public void onNotice(String text) {
+            notices.add(text);
+          }
+        };
+    if (!session.run(PipelineRun.of(path, PipelineRun.Mode.ONCE), listener).succeeded()) {
+      MatchResult error =
+          notices.stream()
+              .flatMap(notice -> DATASET_ERROR.matcher(notice).results())
+              .min(Comparator.comparing(found -> !found.group(1).equals("INTERNAL_ERROR")))
+              .orElseThrow();
+      throw new InletException(ErrorCode.valueOf(error.group(1)), error.group(2), "");
+    }
+  }
+
 }

@@ -4,7 +4,7 @@
 
   <groupId>dev.inlet</groupId>
   <artifactId>inlet-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.2.0-SNAPSHOT</version>
   <packaging>pom</packaging>
 
   <name>Inlet</name>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.inlet</groupId>
     <artifactId>inlet-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0-SNAPSHOT</version>
   </parent>
 
   <artifactId>inlet-refresh</artifactId>

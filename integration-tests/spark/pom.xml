@@ -4,7 +4,7 @@
   <!-- It has no parent, so that Spark keeps its own versions of Jackson and Log4j. -->
   <groupId>dev.inlet</groupId>
   <artifactId>inlet-spark</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.2.0-SNAPSHOT</version>
   <packaging>pom</packaging>
   <description>The class path of Apache Spark, which heavy tests and the benchmark compare Inlet with.</description>
 

@@ -5,7 +5,7 @@
   <!-- No parent and no module of the build, so that Inlet's versions don't displace the broker's. -->
   <groupId>dev.inlet</groupId>
   <artifactId>inlet-old-broker</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.2.0-SNAPSHOT</version>
   <description>Lets the sandbox run the Pulsar release that the property broker names.</description>
 
   <properties>

@@ -3,7 +3,6 @@ package dev.inlet.session;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.inlet.errors.ErrorCode;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** What surrounds the queries of the dialect databricks: tables, views, names and errors. */
@@ -134,21 +133,6 @@ class DialectTest extends SessionCase {
   }
 
   @Test
-  void subqueriesThatFlinkWouldJoinWronglyAreRefused() {
-    run(DATABRICKS);
-    for (String subquery :
-        List.of(
-            "x IN (SELECT y %s LIMIT 1)",
-            "EXISTS (SELECT 1 %s HAVING count(*) < 2)", "0 IN (SELECT count(*) %s)")) {
-      assertThat(
-              failure(
-                  "SELECT x FROM VALUES 1, 2 AS a(x) WHERE "
-                      + subquery.formatted("FROM VALUES 1, 3 AS b(y) WHERE x = y")))
-          .hasMessageContaining("outer column");
-    }
-  }
-
-  @Test
   void errorsPointIntoTheUsersText() {
     run(DATABRICKS);
     assertRefused(
@@ -158,11 +142,7 @@ class DialectTest extends SessionCase {
         ErrorCode.INVALID_QUERY,
         "nme",
         "Did you mean name?");
-    assertRefused(
-        "SELECT (SELECT count(*) FROM VALUES 1 AS b(y) WHERE y <=> x) FROM VALUES 1 AS a(x)",
-        ErrorCode.UNSUPPORTED,
-        "SELECT",
-        "outer column");
+
     assertThat(failure("SELECT x + 1 FROM VALUES 2147483647, 1 AS t(x)"))
         .hasMessageContaining("INVALID_VALUE")
         .hasMessageContaining("try_add");

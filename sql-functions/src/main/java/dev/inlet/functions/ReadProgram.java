@@ -3,6 +3,7 @@ package dev.inlet.functions;
 import dev.inlet.functions.read.QueryFunctionRule;
 import dev.inlet.functions.read.ReadToScanRule;
 import dev.inlet.functions.read.WatermarkPushDownBarrier;
+import dev.inlet.functions.rule.CorrelatedSubqueries;
 import dev.inlet.functions.rule.LookupRule;
 import dev.inlet.functions.rule.OnePhaseWindows;
 import dev.inlet.functions.rule.OrToInRewriter;
@@ -10,6 +11,8 @@ import dev.inlet.functions.rule.RankBoundCheck;
 import dev.inlet.functions.rule.RankChangelogInference;
 import dev.inlet.functions.rule.ScanFilters;
 import dev.inlet.functions.rule.SeparateScans;
+import dev.inlet.functions.rule.SeparateWindows;
+import dev.inlet.functions.rule.SubqueryScopes;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -47,6 +50,9 @@ final class ReadProgram<C extends FlinkOptimizeContext> extends FlinkChainedProg
   @Override
   public RelNode optimize(RelNode root, C context) {
     FlinkChainedProgram<C> program = flinkProgram.apply(context.getTableConfig());
+    program.addFirst(
+        "avoid_semi_joins", (node, unused) -> apply(node, CorrelatedSubqueries.AVOID_SEMI_JOIN));
+    program.addFirst("subquery_scopes", (node, unused) -> SubqueryScopes.bind(node));
     program.addFirst("value_lists", (node, unused) -> OrToInRewriter.merge(node));
     program.addFirst("read_to_scan", (node, unused) -> toScans(node));
     // Calls in IN and EXISTS become visible only when those have been turned into joins.
@@ -55,6 +61,10 @@ final class ReadProgram<C extends FlinkOptimizeContext> extends FlinkChainedProg
         "read_to_scan_in_subqueries",
         (node, unused) -> toScans(node));
     program.addBefore(
+        FlinkStreamProgram.DECORRELATE(),
+        "unnest_subqueries",
+        (node, unused) -> CorrelatedSubqueries.unnest(node));
+    program.addBefore(
         FlinkStreamProgram.PREDICATE_PUSHDOWN(),
         "withhold_filters",
         (node, unused) -> ScanFilters.blockFlinkPushDown(node));
@@ -62,18 +72,28 @@ final class ReadProgram<C extends FlinkOptimizeContext> extends FlinkChainedProg
         FlinkStreamProgram.PROJECT_REWRITE(),
         "offer_filters",
         (node, unused) -> ScanFilters.pushDown(node));
-    if (!ShortcutUtils.unwrapContext(root).isBatchMode()) {
+    if (ShortcutUtils.unwrapContext(root).isBatchMode()) {
+      addBatchSteps(program, root);
+    } else {
       addStreamSteps(program);
-    } else if (sortsBelowProjection(root)) {
+    }
+    RelNode optimized = program.optimize(root, context);
+    onOptimized.accept(optimized);
+    return SeparateScans.rewrite(OnePhaseWindows.rewrite(optimized));
+  }
+
+  private void addBatchSteps(FlinkChainedProgram<C> program, RelNode root) {
+    program.addBefore(
+        FlinkBatchProgram.PHYSICAL(),
+        "separate_windows",
+        (node, unused) -> SeparateWindows.rewrite(node));
+    if (sortsBelowProjection(root)) {
       // Where the projection then turns out to change nothing, that rule loses the order.
       program
           .getFlinkRuleSetProgram(FlinkBatchProgram.LOGICAL())
           .get()
           .remove(RuleSets.ofList(CoreRules.SORT_PROJECT_TRANSPOSE));
     }
-    RelNode optimized = program.optimize(root, context);
-    onOptimized.accept(optimized);
-    return SeparateScans.rewrite(OnePhaseWindows.rewrite(optimized));
   }
 
   private static boolean sortsBelowProjection(RelNode node) {

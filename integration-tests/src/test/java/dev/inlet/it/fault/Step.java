@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** The moments at which a statement can be killed, each the entry to a method. */
-enum Step {
+public enum Step {
   BEFORE_THE_TABLE_EXISTS(at("dev.inlet.catalog.paimon.PaimonCatalog.create")),
   BEFORE_THE_QUARANTINE_EXISTS(at("dev.inlet.catalog.table.StreamingTable.quarantineForWriting")),
   BEFORE_THE_SUBSCRIPTION(at("dev.inlet.sources.pulsar.position.BacklogSubscription.holdFrom")),

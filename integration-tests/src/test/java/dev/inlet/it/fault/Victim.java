@@ -33,7 +33,7 @@ import org.apache.flink.util.function.FunctionWithException;
 import org.apache.flink.util.function.ThrowingConsumer;
 
 /** A statement in its own process, under a debugger that can stop it at a step and kill it. */
-final class Victim implements AutoCloseable {
+public final class Victim implements AutoCloseable {
   private static final int KILLED = 128 + 9;
   private static final Duration PATIENCE = Duration.ofMinutes(3);
 
@@ -70,7 +70,7 @@ final class Victim implements AutoCloseable {
   }
 
   /** Kills a statement when it comes to a step for the given time, which it must. */
-  static void kill(Path warehouse, String sql, Step step, int time) throws Exception {
+  public static void kill(Path warehouse, String sql, Step step, int time) throws Exception {
     try (Victim victim = new Victim(warehouse, sql)) {
       assertThat(victim.runTo(step, time)).as("came to %s", step).isTrue();
       assertThat(victim.kill()).as("was killed").isTrue();

@@ -86,8 +86,10 @@ class FuzzTest {
                 "--target_class=" + target.getName(),
                 "--instrumentation_includes=dev.inlet.**",
                 "--custom_hook_includes=dev.inlet.**",
-                // A glob is meant to become a regular expression.
-                "--disabled_hooks=com.code_intelligence.jazzer.sanitizers.RegexInjection",
+
+                // A glob is meant to become a regular expression. The 8,000 hooks on comparisons
+                // would take minutes to install.
+                "--disabled_hooks=com.code_intelligence.jazzer.sanitizers.RegexInjection:com.code_intelligence.jazzer.runtime.TraceCmpHooks",
                 "-seed=1",
                 "-max_len=1024",
                 "-timeout=20",

@@ -171,7 +171,12 @@ public final class Targets {
         try {
           do {
             theirs.clear();
-            theirs.parseFrom(take(batch, batch.getInt()));
+            byte[] metadata = take(batch, batch.getInt());
+            theirs.parseFrom(metadata);
+            // Pulsar's parser reads on past the stated end of a property.
+            if (theirs.getPropertiesCount() > 0 && !Arrays.equals(theirs.toByteArray(), metadata)) {
+              return;
+            }
             theirPayload = take(batch, theirs.getPayloadSize());
           } while (theirs.isCompactedOut());
         } catch (RuntimeException refused) {
@@ -251,6 +256,11 @@ public final class Targets {
         };
 
     private Dialects() {}
+
+    /** Loads the classes, which would take longer than an input may. */
+    public static void fuzzerInitialize() {
+      fuzzerTestOneInput("SELECT abs(a) FROM t WHERE b LIKE 'x' GROUP BY a".getBytes(UTF_8));
+    }
 
     public static void fuzzerTestOneInput(byte[] input) {
       String sql = new String(input, UTF_8);

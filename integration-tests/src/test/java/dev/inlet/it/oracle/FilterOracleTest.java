@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.inlet.it.oracle.GeneratedTable.Condition;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -12,7 +11,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -44,11 +42,9 @@ class FilterOracleTest {
   }
 
   private void check(long seed, int count) throws SQLException {
-    Properties offline = new Properties();
-    offline.setProperty("autoinstall_known_extensions", "false");
-    offline.setProperty("autoload_known_extensions", "false");
+
     try (Oracle opened = new Oracle(seed);
-        Connection connection = DriverManager.getConnection("jdbc:duckdb:", offline);
+        Connection connection = Oracle.duckDb();
         Statement duck = connection.createStatement()) {
       oracle = opened;
       table = new GeneratedTable(oracle);

@@ -4,8 +4,12 @@ import dev.inlet.it.support.Sandbox;
 import dev.inlet.session.InletSession;
 import dev.inlet.session.StatementResult;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Properties;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
@@ -33,6 +37,13 @@ final class Oracle implements AutoCloseable {
   static LongStream seeds() {
     long first = Long.getLong("oracle.seed", 100);
     return LongStream.range(first, first + Long.getLong("oracle.count", 10));
+  }
+
+  static Connection duckDb() throws SQLException {
+    Properties offline = new Properties();
+    offline.setProperty("autoinstall_known_extensions", "false");
+    offline.setProperty("autoload_known_extensions", "false");
+    return DriverManager.getConnection("jdbc:duckdb:", offline);
   }
 
   List<Row> run(String sql) {

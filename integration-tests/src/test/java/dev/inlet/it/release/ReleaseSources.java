@@ -19,7 +19,7 @@ import java.util.Map;
 import org.apache.flink.util.FileUtils;
 import org.apache.pulsar.client.api.Producer;
 
-/** What the tables of {@code 0.1.0-all.zip} read, the same when it is written and when resumed. */
+/** What the tables of a fixture read, the same when it is written and when resumed. */
 final class ReleaseSources implements AutoCloseable {
   /** A file source's state holds absolute paths, so every run uses this folder, one at a time. */
   static final Path FOLDER = Path.of("/tmp/inlet-release-fixture");
@@ -46,10 +46,25 @@ final class ReleaseSources implements AutoCloseable {
     addNumbers("first", "(1), (2), (3)");
   }
 
-  Fixture fixture() {
+  Fixture fixture(String name) {
     return new Fixture(
-        "0.1.0-all",
+        name,
         Map.of("@{pulsar}", pulsar.url, "@{kafka}", kafka.address, "@{jar}", "" + Kafka.CONNECTOR));
+  }
+
+  /** Returns the statements that made a fixture. */
+  String script(String name) throws IOException {
+    String script =
+        Files.readString(Path.of("src/test/warehouses", name + ".sql"))
+            .replace("@{dir}", FOLDER.toString());
+    for (var address : fixture(name).addresses().entrySet()) {
+      script = script.replace(address.getKey(), address.getValue());
+    }
+    return script;
+  }
+
+  static Path pipeline(String sql) throws IOException {
+    return Files.writeString(FOLDER.resolve("pipeline.sql"), sql);
   }
 
   MnsQueue queue(String name) {

@@ -6,9 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.inlet.it.support.Pulsar;
 import dev.inlet.it.support.Sandbox;
 import dev.inlet.it.support.TestSession;
+import dev.inlet.session.InletSession;
+import dev.inlet.session.PipelineRun;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.apache.flink.types.Row;
 import org.apache.pulsar.client.api.Producer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -16,16 +20,17 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Every kind of table that release 0.1.0 stored takes new messages, with no full refresh. */
+/** Every kind of table that a release stored takes new messages, with no full refresh. */
 class ReleasedWarehouseTest {
   private static ReleaseSources sources;
   private static TestSession inlet;
+  private static TestSession second;
 
   @BeforeAll
   static void openAndAddMessages() throws Exception {
     sources = new ReleaseSources();
     Path warehouse = Sandbox.scratch("released");
-    sources.fixture().unpack(warehouse);
+    sources.fixture("0.1.0-all").unpack(warehouse);
     inlet = new TestSession(warehouse);
     assertThat(inlet.run("SELECT n FROM events UNION ALL SELECT n * 10 FROM reloaded"))
         .containsExactlyInAnyOrder("1", "2", "3", "10", "20", "30");
@@ -43,10 +48,25 @@ class ReleasedWarehouseTest {
                 "{\"id\":\"e\",\"n\":16,\"ts\":\"2026-01-01 00:02:40\"}",
                 "worse"));
     inlet.run("REFRESH STREAMING TABLE events; INSERT INTO names VALUES ('c', 'corn')");
+
+    Path secondWarehouse = Sandbox.scratch("released");
+    sources.fixture("0.2.0").unpack(secondWarehouse);
+    assertThat(secondWarehouse.resolve(".inlet/renaming")).isNotEmptyDirectory();
+    assertThat(secondWarehouse).isDirectoryRecursivelyContaining("glob:**/replay/journal.json");
+    second = new TestSession(secondWarehouse);
+    second.run(
+        """
+        SET 'table.local-time-zone' = 'Asia/Tokyo';
+        INSERT INTO changes VALUES (1, 'b', 'set', 20, TIMESTAMP '2026-01-01 00:01:40'),
+          (2, 'y', 'set', 20, TIMESTAMP '2026-01-01 00:00:20'), (3, 'z', 'set', 2, TIMESTAMP '2026-01-01 00:02:30');
+        RESET 'table.local-time-zone';
+        REFRESH STREAMING TABLE files
+        """);
   }
 
   @AfterAll
   static void close() throws Exception {
+    second.close();
     inlet.close();
     sources.close();
   }
@@ -82,6 +102,42 @@ class ReleasedWarehouseTest {
     assertThat(inlet.run("SELECT " + columns + " FROM " + table))
         .as("%s", inlet.notices)
         .containsExactlyInAnyOrder(rows.split(" "));
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          latest   | *  | 1,c 3,z
+          versions | *  | 1,a,10,20 1,b,20,30 1,c,30, 2,x,10,20 2,y,20,40 3,z,2,
+          totals   | *  | 1,15.0,c,3 2,17.5,,3 3,0.5,z,1
+          windows  | *  | 00:00,10 00:01,100
+          kafka    | *  | 1 2 3 1 2 3 4 5
+          merged   | n, count(*) OVER (PARTITION BY row_id) | 1,1 2,1 3,1 4,1 5,1 10,1 30,1 100,1
+          altered  | m  | 1 2 3 4 5
+          new_name | *  | 1 2 3 4 5
+          replayed | n, (SELECT count(*) FROM replayed_quarantine) | 1,0 2,0 3,0 4,0 5,0
+          """)
+  void resumesTheSecondRelease(String table, String columns, String rows) {
+    assertThat(
+            second.run("REFRESH STREAMING TABLE %s; SELECT %s FROM %1$s".formatted(table, columns)))
+        .containsExactlyInAnyOrder(rows.split(" "));
+    if (table.equals("windows")) {
+      assertThat(second.run("SELECT payload:seq FROM windows_quarantine")).containsExactly("20");
+    }
+  }
+
+  @Test
+  void keepsAMaterializedViewAndWhatAPipelineMade() throws IOException {
+    assertThat(second.run("REFRESH MATERIALIZED VIEW report; SELECT * FROM report"))
+        .containsExactlyInAnyOrder("1,3", "2,3", "3,1");
+    Path pipeline = ReleaseSources.pipeline("CREATE MATERIALIZED VIEW kept AS SELECT 1 AS n");
+    try (InletSession session = InletSession.on(second.warehouse).dialect("databricks").open()) {
+      assertThat(session.run(PipelineRun.of(pipeline, PipelineRun.Mode.DRY_RUN)).datasets().rows())
+          .map(Row::toString)
+          .anyMatch(row -> row.contains("removed"));
+    }
   }
 
   @Test

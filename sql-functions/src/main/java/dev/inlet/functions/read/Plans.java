@@ -1,10 +1,14 @@
 package dev.inlet.functions.read;
 
 import dev.inlet.sources.reader.StreamingTableSink;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexSubQuery;
 import org.apache.flink.table.planner.plan.nodes.calcite.Sink;
 
 /** Walks the nodes of a plan. */
@@ -24,5 +28,19 @@ public final class Plans {
 
   public static Stream<RelNode> nodes(RelNode node) {
     return Stream.concat(Stream.of(node), node.getInputs().stream().flatMap(Plans::nodes));
+  }
+
+  /** Returns the subqueries in a node's own expressions. */
+  public static Stream<RexSubQuery> subqueries(RelNode node) {
+    List<RexSubQuery> found = new ArrayList<>();
+    node.accept(
+        new RexShuttle() {
+          @Override
+          public RexNode visitSubQuery(RexSubQuery subquery) {
+            found.add(subquery);
+            return super.visitSubQuery(subquery);
+          }
+        });
+    return found.stream();
   }
 }

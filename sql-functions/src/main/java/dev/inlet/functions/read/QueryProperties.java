@@ -31,7 +31,6 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
-import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableIntList;
@@ -302,14 +301,7 @@ public final class QueryProperties {
   private static List<RelNode> nodes(RelNode node) {
     List<RelNode> nodes = new ArrayList<>(List.of(node));
     node.getInputs().forEach(input -> nodes.addAll(nodes(input)));
-    node.accept(
-        new RexShuttle() {
-          @Override
-          public RexNode visitSubQuery(RexSubQuery subQuery) {
-            nodes.addAll(nodes(subQuery.rel));
-            return super.visitSubQuery(subQuery);
-          }
-        });
+    Plans.subqueries(node).forEach(subquery -> nodes.addAll(nodes(subquery.rel)));
     return nodes;
   }
 }

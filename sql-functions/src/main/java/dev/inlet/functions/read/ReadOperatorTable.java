@@ -52,6 +52,7 @@ public final class ReadOperatorTable implements SqlOperatorTable {
       SqlSyntax syntax,
       List<SqlOperator> found,
       SqlNameMatcher matcher) {
+    found.replaceAll(LeadLagOperator::replacing);
     // Flink's own tables are asked first, and a user's function of the same name wins.
     if (!found.isEmpty() || !name.isSimple() || syntax != SqlSyntax.FUNCTION) {
       return;

@@ -37,8 +37,6 @@ final class Analysis {
   /** The timestamp columns that have no more than milliseconds. */
   final Set<Expression> coarseTimes = new HashSet<>();
 
-  final Correlations correlations = new Correlations();
-
   /** The INT values that Flink has as BIGINT: the rankings. */
   final Set<Expression> wideIntegers = new HashSet<>();
 

@@ -56,10 +56,7 @@ record JoinAnalyzer(QueryAnalyzer queries, Query.Join join) {
                   + "EXISTS (SELECT 0 FROM "
                   + right.from()
                   + " WHERE "
-                  + analysis
-                      .flink()
-                      .condition(
-                          new Correlations().guarded(on, Scope.EMPTY.under(left.columns())::has))
+                  + condition
                   + ")",
               SparkTypes.BOOLEAN);
       return left.with(withShared(left.columns(), shared, name -> column(left, name).value()))

@@ -3,7 +3,6 @@ package dev.inlet.functions.spark;
 import dev.inlet.sources.spark.function.Expression;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Rows, as the rest of a Flink query after its select list, and the columns that such a list could
@@ -11,17 +10,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param from the text of the FROM clause
  * @param clauses WHERE, ORDER BY and the like
- * @param whenEmpty the value of its first column if it aggregates no rows into one
  */
-record Relation(String from, String clauses, List<Column> columns, @Nullable Expression whenEmpty) {
+record Relation(String from, String clauses, List<Column> columns) {
   static final Relation ONE_ROW = new Relation("(VALUES (0))", List.of());
 
   Relation(String from, List<Column> columns) {
-    this(from, "", columns, null);
+    this(from, "", columns);
   }
 
   Relation with(List<Column> changed) {
-    return new Relation(from, clauses, changed, whenEmpty);
+    return new Relation(from, clauses, changed);
   }
 
   Relation plus(List<Column> more) {
@@ -47,7 +45,7 @@ record Relation(String from, String clauses, List<Column> columns, @Nullable Exp
         columns.stream()
             .map(column -> column.with(projection.add(column.value(), column.name())))
             .toList();
-    return new Relation(projection.over(this), "", plain, whenEmpty);
+    return new Relation(projection.over(this), plain);
   }
 
   /** Returns it in a form that more clauses may follow. */
@@ -56,6 +54,6 @@ record Relation(String from, String clauses, List<Column> columns, @Nullable Exp
   }
 
   Relation where(Expression condition, Analysis analysis) {
-    return new Relation(from, " WHERE " + analysis.flink().condition(condition), columns, null);
+    return new Relation(from, " WHERE " + analysis.flink().condition(condition), columns);
   }
 }

@@ -3,7 +3,6 @@ package dev.inlet.functions.spark;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.inlet.parser.spark.Term;
-import dev.inlet.sources.spark.function.Expression;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -73,10 +72,5 @@ record Scope(
             fallback == null ? Stream.empty() : fallback.names().stream())
         .distinct()
         .toList();
-  }
-
-  boolean has(Expression value) {
-    return columns.stream().anyMatch(column -> column.value().equals(value))
-        || (fallback != null && fallback.has(value));
   }
 }

@@ -3,7 +3,6 @@ package dev.inlet.functions.spark;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.inlet.errors.InletException;
 import dev.inlet.parser.spark.Query;
 import dev.inlet.parser.spark.Term;
 import dev.inlet.sources.spark.function.Expression;
@@ -53,14 +52,14 @@ final class SelectAnalyzer {
   }
 
   Relation lower() {
-    int outerUses = analysis.correlations.outerUses();
+
     Relation input = input();
-    boolean correlated = analysis.correlations.outerUses() > outerUses;
+
     Scope outer = queries.outer();
     Scope scope =
         new Scope(input.columns(), outer, outer.queries(), select.windows(), outer.variables());
     List<Column> outputs = outputs(scope);
-    rows = new Relation(input.from(), input.clauses(), outputs, null);
+    rows = new Relation(input.from(), input.clauses(), outputs);
     TermAnalyzer withAliases = new TermAnalyzer(analysis, scope.then(outputs));
     List<Expression> keys = keys(withAliases, outputs);
     // A grouped column comes before an alias, and that before any other column.
@@ -88,19 +87,10 @@ final class SelectAnalyzer {
           if (!select.keys().isEmpty()
               || select.having() != null
               || anyContains(analysis.aggregates::contains)) {
-            if (correlated && keys.isEmpty()) {
-              analysis.correlations.addTotal(select);
-            }
+
             group(keys, input.columns());
           }
-          // Flink would apply them once, and not for each outer row.
-          if (correlated
-              && (anyContains(analysis.windows::contains)
-                  || (ordered != null && (ordered.limit() != null || ordered.offset() != null)))) {
-            throw Analysis.unsupported(
-                "LIMIT or a window function in a subquery that uses an outer column",
-                "Use max_by, or join a query that has QUALIFY.");
-          }
+
           generate();
           computeWindows();
           if (select.distinct()) {
@@ -115,10 +105,7 @@ final class SelectAnalyzer {
     input =
         select.where() == null
             ? input
-            : input.where(
-                analysis.correlations.guarded(
-                    queries.terms(input).condition(select.where()), queries.outer()::has),
-                analysis);
+            : input.where(queries.terms(input).condition(select.where()), analysis);
     List<Term.Call> windows =
         Stream.concat(select.keys().stream(), select.items().stream())
             .flatMap(SelectAnalyzer::timeWindows)
@@ -332,6 +319,16 @@ final class SelectAnalyzer {
     }
     Projection before = new Projection(analysis);
     Projection after = new Projection(analysis);
+    // A late row is quarantined under these names.
+    UnaryOperator<Expression> named =
+        value ->
+            before.add(
+                value,
+                input.stream()
+                    .filter(column -> column.value().equals(value))
+                    .map(Column::name)
+                    .findFirst()
+                    .orElse("c"));
     Map<Expression, Expression> keyColumns = new LinkedHashMap<>();
     for (Expression key : written) {
       boolean isWindow =
@@ -345,14 +342,11 @@ final class SelectAnalyzer {
           .forEach(
               each ->
                   keyColumns.computeIfAbsent(
-                      each, unused -> before.add(analysis.flink().key(each, false))));
+                      each, unused -> named.apply(analysis.flink().key(each, false))));
     }
     // After grouping, a time is no longer Flink's time attribute.
     keyColumns.values().forEach(analysis.eventTimes::remove);
-    Expression whenEmpty =
-        keyColumns.isEmpty() && select.having() == null
-            ? whenEmpty(rows.columns().get(0).value())
-            : null;
+
     rewrite(
         part -> {
           if (keyColumns.containsKey(part)) {
@@ -368,7 +362,7 @@ final class SelectAnalyzer {
                                             && literal.value() != null
                                             && ((Native) part).sql().get(0).equals("COUNT(")
                                         ? each
-                                        : before.add(each))
+                                        : named.apply(each))
                             .toList())));
           }
           input.stream()
@@ -403,31 +397,10 @@ final class SelectAnalyzer {
             : keyColumns.isEmpty() ? "()" : list.apply(keyColumns.values().stream());
     rows =
         new Relation(
-            after.over(new Relation(before.over(rows), " GROUP BY " + by, List.of(), null)),
-            "",
-            rows.columns(),
-            whenEmpty);
+            after.over(new Relation(before.over(rows), " GROUP BY " + by, List.of())),
+            rows.columns());
     rows = select.having() == null ? rows : rows.where(having, analysis);
     having = Literal.TRUE;
-  }
-
-  /** Returns the value of aggregates over no rows, unless that is NULL. */
-  private @Nullable Expression whenEmpty(Expression value) {
-    Expression empty =
-        value.replace(
-            part ->
-                Optional.of(part)
-                    .filter(analysis.aggregates::contains)
-                    .map(
-                        call ->
-                            new Literal(
-                                ((Native) call).sql().get(0).startsWith("COUNT") ? 0L : null,
-                                call.type())));
-    try {
-      return empty.isConstant() && analysis.calls.value(empty) != null ? empty : null;
-    } catch (InletException e) {
-      return null;
-    }
   }
 
   private void generate() {
@@ -538,8 +511,7 @@ final class SelectAnalyzer {
             + (by.isEmpty() ? "" : " ORDER BY " + by)
             + limit
             + (ordered.offset() == null ? "" : " OFFSET " + count(ordered.offset())),
-        rows.columns(),
-        null);
+        rows.columns());
   }
 
   private long count(Term term) {

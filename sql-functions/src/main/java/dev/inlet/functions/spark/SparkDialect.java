@@ -223,13 +223,7 @@ public final class SparkDialect {
           part.at(),
           leftOut
               ? (part instanceof SparkStatement.Result ? "SELECT TRUE" : "TRUE")
-              : analysis.at(
-                  part.at(),
-                  () -> {
-                    String lowered = lower(part, parts);
-                    analysis.correlations.check();
-                    return lowered;
-                  }));
+              : analysis.at(part.at(), () -> lower(part, parts)));
     }
     return LoweredSql.of(analysis.sql, replacements);
   }

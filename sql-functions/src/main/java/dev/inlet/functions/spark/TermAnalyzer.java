@@ -2,7 +2,6 @@ package dev.inlet.functions.spark;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.inlet.parser.spark.Query;
 import dev.inlet.parser.spark.Term;
 import dev.inlet.sources.spark.function.Calls;
 import dev.inlet.sources.spark.function.Expression;
@@ -80,7 +79,7 @@ record TermAnalyzer(Analysis analysis, Scope scope) {
     } else if (term instanceof Term.JsonPath path) {
       return path(analyze(path.value()), path.path());
     } else if (term instanceof Term.Subquery subquery) {
-      return analysis.correlations.subquery(subquery, () -> subquery(subquery));
+      return subquery(subquery);
     } else if (term instanceof Term.Call call) {
       return new CallAnalyzer(this, call).analyze();
     }
@@ -162,15 +161,7 @@ record TermAnalyzer(Analysis analysis, Scope scope) {
   }
 
   private Expression subquery(Term.Subquery subquery) {
-    boolean needsOneRow =
-        subquery.exists()
-            && subquery.query() instanceof Query.Ordered first
-            && first.offset() == null
-            && first.limit() instanceof Term.Literal limit
-            && String.valueOf(limit.text()).matches("[1-9]\\d*");
-    Relation rows =
-        new QueryAnalyzer(analysis, scope)
-            .query(needsOneRow ? ((Query.Ordered) subquery.query()).query() : subquery.query());
+    Relation rows = new QueryAnalyzer(analysis, scope).query(subquery.query());
     List<Expression> columns = rows.visible().stream().map(Column::value).toList();
     if (subquery.exists()) {
       return new Native("(EXISTS (" + rows.select(List.of()) + "))", SparkTypes.BOOLEAN);
@@ -179,12 +170,9 @@ record TermAnalyzer(Analysis analysis, Scope scope) {
           "The subquery has " + columns.size() + " columns.",
           "Select " + Math.max(1, subquery.sought().size()) + ".");
     } else if (subquery.sought().isEmpty()) {
-      Expression value =
-          new Native(
-              "(" + rows.select(List.of(analysis.flink().value(columns.get(0)))) + ")",
-              columns.get(0).type());
-      // Flink joins a correlated subquery, and so would count no rows as NULL.
-      return rows.whenEmpty() == null ? value : calls().call("coalesce", value, rows.whenEmpty());
+      return new Native(
+          "(" + rows.select(List.of(analysis.flink().value(columns.get(0)))) + ")",
+          columns.get(0).type());
     }
     List<List<Expression>> pairs =
         IntStream.range(0, columns.size())

@@ -72,7 +72,7 @@ record TimeWindows(QueryAnalyzer queries) {
         named.columns().stream()
             .map(column -> column.with(projection.add(column.value(), column.name())))
             .toList();
-    Expression marked = projection.add(attribute);
+    Expression marked = projection.add(attribute, time.name());
     analysis().eventTimes.put(marked, marked);
     analysis().eventTimes.put(projection.add(time.value()), marked);
     long delay = Math.max(1, micros(queries.terms(input).perRow(clause.delay())) / 1000);

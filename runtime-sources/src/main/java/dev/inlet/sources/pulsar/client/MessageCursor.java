@@ -29,15 +29,20 @@ import org.jspecify.annotations.Nullable;
  * a four-byte length, that much protobuf metadata, and a payload.
  */
 public final class MessageCursor implements Message {
-  // The fields of Pulsar's SingleMessageMetadata that every message needs.
-  private static final int KEY = 2;
-  private static final int PAYLOAD_SIZE = 3;
-  private static final int COMPACTED_OUT = 4;
-  private static final int EVENT_TIME = 5;
-  private static final int KEY_IS_BASE64 = 6;
-  private static final int NULL_VALUE = 9;
-  private static final int PROPERTY = 1;
+  // Protobuf's wire types.
+  private static final int VARINT = 0;
+  private static final int FIXED_64 = 1;
   private static final int LENGTH_DELIMITED = 2;
+  private static final int FIXED_32 = 5;
+
+  // The tags of the fields of Pulsar's SingleMessageMetadata that every message needs.
+  private static final int PROPERTY = 1 << 3 | LENGTH_DELIMITED;
+  private static final int KEY = 2 << 3 | LENGTH_DELIMITED;
+  private static final int PAYLOAD_SIZE = 3 << 3;
+  private static final int COMPACTED_OUT = 4 << 3;
+  private static final int EVENT_TIME = 5 << 3;
+  private static final int KEY_IS_BASE64 = 6 << 3;
+  private static final int NULL_VALUE = 9 << 3;
 
   private final String partition;
   private final int partitionIndex;
@@ -95,6 +100,7 @@ public final class MessageCursor implements Message {
   private void readFromBatch() {
     metadataStart = payloadStart + payloadLength + Integer.BYTES;
     payloadStart = metadataStart + ByteBuffer.wrap(data).getInt(metadataStart - Integer.BYTES);
+    payloadLength = -1;
     keyLength = -1;
     eventTime = 0;
     keyIsBase64 = false;
@@ -103,8 +109,15 @@ public final class MessageCursor implements Message {
     hasProperties = false;
     for (at = metadataStart; at < payloadStart; ) {
       int tag = (int) varint();
-      long value = varint();
-      switch (tag >>> 3) {
+      long value =
+          switch (tag & 7) {
+            case VARINT, LENGTH_DELIMITED -> varint();
+            case FIXED_64 -> at += Long.BYTES;
+            case FIXED_32 -> at += Integer.BYTES;
+            default ->
+                throw new IndexOutOfBoundsException("No field has the wire type " + (tag & 7));
+          };
+      switch (tag) {
         case PROPERTY -> hasProperties = true;
         case KEY -> {
           keyStart = at;
@@ -122,10 +135,8 @@ public final class MessageCursor implements Message {
       }
     }
     Objects.checkFromIndexSize(payloadStart, payloadLength, data.length);
-    Objects.checkFromToIndex(metadataStart, payloadStart, data.length);
-    if (keyLength != -1) {
-      Objects.checkFromIndexSize(keyStart, keyLength, payloadStart);
-    }
+
+    Objects.checkFromToIndex(metadataStart, at, payloadStart);
   }
 
   private long varint() {

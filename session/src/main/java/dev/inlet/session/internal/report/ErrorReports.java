@@ -124,8 +124,9 @@ final class ErrorReports {
     } else if (root.startsWith("unexpected correlate variable")) {
       return new InletException(
           ErrorCode.UNSUPPORTED,
-          "Flink can't plan a subquery that uses an outer column beside VALUES, UNION or LIMIT.",
-          "Write it as a join, or put those rows in a table first.",
+          "Flink can't plan this use of an outer column, such as in a subquery's UNNEST or table"
+              + " function.",
+          "Write it as a join.",
           failure);
     } else if (chain.get(chain.size() - 1) instanceof ClassNotFoundException) {
       return new InletException(

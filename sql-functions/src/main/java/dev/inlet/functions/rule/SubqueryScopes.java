@@ -1,0 +1,188 @@
+package dev.inlet.functions.rule;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.inlet.errors.ErrorCode;
+import dev.inlet.errors.InletException;
+import dev.inlet.functions.read.Plans;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Correlate;
+import org.apache.calcite.rel.core.CorrelationId;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.logical.LogicalFilter;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCorrelVariable;
+import org.apache.calcite.rex.RexFieldAccess;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.flink.table.planner.calcite.FlinkRelBuilder;
+
+/**
+ * Binds each outer column of a subquery to the right rows. Flink reads it by position from the
+ * input of the nearest step. That is another column if the step is a join, follows GROUP BY, or
+ * belongs to a query in between.
+ */
+public final class SubqueryScopes {
+  private SubqueryScopes() {}
+
+  public static RelNode bind(RelNode plan) {
+    return bind(plan, Set.of());
+  }
+
+  private static RelNode bind(RelNode written, Set<CorrelationId> enclosing) {
+    List<RelNode> inputs = new ArrayList<>(written.getInputs());
+    inputs.replaceAll(
+        input ->
+            bind(
+                input,
+                written instanceof Correlate lateral && input == lateral.getRight()
+                    ? union(enclosing, lateral.getVariablesSet())
+                    : enclosing));
+    RelNode node =
+        inputs.equals(written.getInputs()) ? written : written.copy(written.getTraitSet(), inputs);
+    Set<CorrelationId> own = new HashSet<>();
+    Plans.subqueries(node)
+        .forEach(subquery -> own.addAll(RelOptUtil.getVariablesUsed(subquery.rel)));
+    if (node instanceof Join join
+        && (!own.isEmpty()
+            || Plans.subqueries(join).anyMatch(subquery -> !subquery.getOperands().isEmpty()))) {
+      return bind(asFilter(join), enclosing);
+    }
+    boolean reachesFurther = own.removeAll(enclosing);
+    RelNode bound =
+        node.accept(
+            inSubqueries(
+                rows -> bind(afterGrouping(rows, own, node.getInput(0)), union(enclosing, own))));
+    if (bound instanceof Filter filter
+        && (reachesFurther || !filter.getVariablesSet().containsAll(own))) {
+      // Flink binds only the variables that a filter lists, but takes an empty list for all.
+      return FlinkRelBuilder.of(node.getCluster(), null)
+          .push(filter.getInput())
+          .filter(
+              own.isEmpty() ? Set.of(node.getCluster().createCorrel()) : own, filter.getCondition())
+          .build();
+    } else if (reachesFurther) {
+      throw unsupported(
+          "A subquery in a select list can use only the columns of the query just outside it.",
+          "Write one of the two subqueries as a join.");
+    }
+    return bound;
+  }
+
+  private static RelNode asFilter(Join join) {
+    if (join.getJoinType() != JoinRelType.INNER) {
+      throw unsupported(
+          "The ON of an outer join can have neither IN with a subquery, nor a subquery that uses an"
+              + " outer column.",
+          "Filter the joined table in a subquery of its own, and join that.");
+    }
+    RexBuilder rex = join.getCluster().getRexBuilder();
+    Map<Boolean, List<RexNode>> withSubquery =
+        RelOptUtil.conjunctions(join.getCondition()).stream()
+            .collect(Collectors.partitioningBy(test -> RexUtil.SubQueryFinder.find(test) != null));
+    return LogicalFilter.create(
+        join.copy(
+            join.getTraitSet(),
+            RexUtil.composeConjunction(rex, requireNonNull(withSubquery.get(false))),
+            join.getLeft(),
+            join.getRight(),
+            JoinRelType.INNER,
+            join.isSemiJoinDone()),
+        RexUtil.composeConjunction(rex, requireNonNull(withSubquery.get(true))));
+  }
+
+  /** If {@code input} is grouped, points a subquery's outer columns at its keys. */
+  private static RelNode afterGrouping(RelNode subquery, Set<CorrelationId> own, RelNode input) {
+    if (input instanceof Filter having) {
+      return afterGrouping(subquery, own, having.getInput());
+    }
+    if (!(input instanceof Aggregate grouped)) {
+      return subquery;
+    }
+    RexBuilder rex = input.getCluster().getRexBuilder();
+    RexShuttle toKeys =
+        new RexShuttle() {
+          @Override
+          public RexNode visitFieldAccess(RexFieldAccess column) {
+            return column.getReferenceExpr() instanceof RexCorrelVariable row
+                    && own.contains(row.id)
+                    && !isRowOf(grouped, row)
+                ? rex.makeFieldAccess(
+                    rex.makeCorrel(grouped.getRowType(), row.id),
+                    keyOf(column.getField(), row, grouped))
+                : super.visitFieldAccess(column);
+          }
+        };
+    return Plans.rewrite(
+        subquery,
+        node -> node.accept(inSubqueries(rows -> afterGrouping(rows, own, input))).accept(toKeys));
+  }
+
+  /** Whether the variable stands for the grouped rows, as those of a subquery in FROM. */
+  private static boolean isRowOf(Aggregate grouped, RexCorrelVariable row) {
+    List<String> names = row.getType().getFieldNames();
+    return names.equals(grouped.getRowType().getFieldNames())
+        || (!names.equals(ungrouped(grouped).getFieldNames())
+            && RelOptUtil.areRowTypesEqual(row.getType(), grouped.getRowType(), false));
+  }
+
+  private static RelDataType ungrouped(Aggregate grouped) {
+    return (grouped.getInput() instanceof Project project ? project.getInput() : grouped.getInput())
+        .getRowType();
+  }
+
+  private static int keyOf(RelDataTypeField column, RexCorrelVariable row, Aggregate grouped) {
+    String name = column.getName();
+    // A key has its alias for a name, so its position is the better guide, where it is known.
+    int key =
+        grouped.getInput() instanceof Project project
+                && row.getType().getFieldNames().equals(ungrouped(grouped).getFieldNames())
+            ? grouped.getGroupSet().asList().stream()
+                .map(project.getProjects()::get)
+                .toList()
+                .indexOf(RexInputRef.of(column.getIndex(), ungrouped(grouped)))
+            : grouped.getRowType().getFieldNames().indexOf(name);
+    if (key < 0) {
+      throw unsupported(
+          "Flink can't pass the grouped column " + name + " to a subquery.",
+          "Group in a subquery of FROM.");
+    }
+    return key;
+  }
+
+  private static RexShuttle inSubqueries(UnaryOperator<RelNode> change) {
+    return new RexShuttle() {
+      @Override
+      public RexNode visitSubQuery(RexSubQuery subquery) {
+        RelNode rows = change.apply(subquery.rel);
+        return super.visitSubQuery(rows == subquery.rel ? subquery : subquery.clone(rows));
+      }
+    };
+  }
+
+  private static Set<CorrelationId> union(Set<CorrelationId> first, Set<CorrelationId> second) {
+    return Stream.concat(first.stream(), second.stream()).collect(Collectors.toSet());
+  }
+
+  private static InletException unsupported(String problem, String remedy) {
+    return new InletException(ErrorCode.UNSUPPORTED, problem, remedy);
+  }
+}

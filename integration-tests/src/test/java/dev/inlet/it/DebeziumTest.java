@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.pulsar.client.api.Producer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The manual's example, from both brokers. */
@@ -55,6 +56,7 @@ class DebeziumTest {
   }
 
   @Test
+  @Tag("heavy")
   void fromKafka() throws Exception {
     Kafka kafka = Kafka.shared();
     String topic = kafka.newTopic(1);

@@ -106,6 +106,7 @@ class KafkaTableTest {
   }
 
   @Test
+  @Tag("heavy")
   void aLatestStartSkipsNothingBetweenRefreshes() {
     session.run(sink("late", "") + numbers(100, 110));
     session.run(

@@ -6,10 +6,21 @@ import dev.inlet.it.support.InletProcess;
 import dev.inlet.it.support.Sandbox;
 import dev.inlet.it.support.ShopPipeline;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class ShopExampleTest {
   @Test
+  void itRuns() throws Exception {
+    ShopPipeline shop = new ShopPipeline(Sandbox.shared(), List.of());
+    assertThat(shop.run().lines().skip(1))
+        .hasSize(6)
+        .allMatch(row -> row.contains(",create,updated,"));
+    assertThat(shop.check()).containsExactly("pantry,1,");
+  }
+
+  @Test
+  @Tag("heavy")
   void itRunsAgainWithNewDataAndThroughAKill() throws Exception {
     ShopPipeline shop = new ShopPipeline(Sandbox.shared(), List.of());
     assertThat(shop.run().lines().skip(1))

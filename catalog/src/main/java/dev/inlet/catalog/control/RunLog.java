@@ -3,7 +3,6 @@ package dev.inlet.catalog.control;
 import dev.inlet.catalog.lease.Lease;
 import dev.inlet.catalog.storage.JsonDocuments;
 import dev.inlet.catalog.storage.Location;
-import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import java.util.ArrayList;
 import java.util.List;
@@ -111,7 +110,8 @@ public final class RunLog {
     try {
       return all();
     } catch (InletException e) {
-      if (e.code() != ErrorCode.STORAGE_FAILED) {
+      // A read that merely failed must not cost the history.
+      if (!JsonDocuments.isDamaged(ended) && !JsonDocuments.isDamaged(current)) {
         throw e;
       }
       return List.of();

@@ -1,15 +1,19 @@
 package dev.inlet.catalog.storage;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.inlet.errors.Causes;
 import dev.inlet.errors.ErrorCode;
 import dev.inlet.errors.InletException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
+import java.util.Locale;
 import java.util.Optional;
 
 /** Versioned JSON files, each replaced atomically. */
@@ -113,12 +117,22 @@ public final class JsonDocuments {
     String why =
         cause instanceof JacksonException
             ? "it is damaged"
-            : cause instanceof FileSystemException refused && refused.getReason() != null
-                ? refused.getReason()
-                : cause.toString();
+            : cause instanceof FileSystemException refused
+                ? requireNonNullElseGet(refused.getReason(), () -> inWords(refused))
+                : Causes.rootMessage(cause).replaceFirst("\\.$", "");
     return new InletException(
         ErrorCode.STORAGE_FAILED,
         "Could not " + verb + " " + file + ": " + why + ".",
         "Check the warehouse's permissions and free space, or restore the file from a backup.");
+  }
+
+  /** Some have only their class for a reason, such as AccessDeniedException. */
+  private static String inWords(FileSystemException refused) {
+    return refused
+        .getClass()
+        .getSimpleName()
+        .replace("Exception", "")
+        .replaceAll("\\B(?=[A-Z])", " ")
+        .toLowerCase(Locale.ROOT);
   }
 }

@@ -100,6 +100,16 @@ class RunLogTest {
   }
 
   @Test
+  void aFailedReadDoesNotCostTheHistory() throws IOException {
+    RunRecord earlier = succeed();
+    Path unreadable = Files.createDirectory(folder.resolve("run.json"));
+
+    assertThatThrownBy(this::succeed).hasMessageContaining("run.json: Is a directory.");
+    Files.delete(unreadable);
+    assertThat(log.all()).containsExactly(earlier);
+  }
+
+  @Test
   void aNewerHistoryIsNotOverwritten() throws IOException {
     Path history = Files.writeString(folder.resolve("history.json"), "{\"formatVersion\": 2}");
 

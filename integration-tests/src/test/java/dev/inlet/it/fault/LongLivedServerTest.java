@@ -24,7 +24,9 @@ class LongLivedServerTest {
   private static final int STATEMENTS = Integer.getInteger("soak.statements", 5000);
   private static final int PER_ROUND = 5;
 
-  private record Held(long heapMegabytes, long classes, int threads, int descriptors, int files) {}
+  /** {@code jobs} counts the ids in the heap, apart from those in Flink's cache of an hour. */
+  private record Held(
+      long heapMegabytes, long jobs, long classes, int threads, int descriptors, int files) {}
 
   private final Path warehouse = Sandbox.scratch("warehouse");
 
@@ -67,6 +69,7 @@ class LongLivedServerTest {
       Held half = quarters.get(1);
       Held end = quarters.get(3);
       assertThat(end.heapMegabytes()).isLessThan(half.heapMegabytes() * 11 / 10 + 10);
+      assertThat(end.jobs()).isLessThan(half.jobs() + 50);
       assertThat(end.classes()).isLessThan(half.classes() * 21 / 20);
       assertThat(end.threads()).isLessThan(half.threads() + 20);
       assertThat(end.descriptors()).isLessThan(half.descriptors() + 20);
@@ -97,8 +100,8 @@ class LongLivedServerTest {
   private Held heldBy(Process server) throws Exception {
     String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
     // This collects the garbage first.
-    String[] total =
-        Programs.run(jcmd, "" + server.pid(), "GC.class_histogram").strip().split("\\s+", -1);
+    String histogram = Programs.run(jcmd, "" + server.pid(), "GC.class_histogram");
+    String[] total = histogram.strip().split("\\s+", -1);
     Map<String, Long> counters =
         Programs.run(jcmd, "" + server.pid(), "PerfCounter.print")
             .lines()
@@ -108,9 +111,18 @@ class LongLivedServerTest {
     Path process = Path.of("/proc", "" + server.pid());
     return new Held(
         Long.parseLong(total[total.length - 1]) >> 20,
+        instances(histogram, "JobID") - instances(histogram, "PermanentBlobCache$RefCount"),
         counters.get("java.cls.loadedClasses") - counters.get("java.cls.unloadedClasses"),
         process.resolve("task").toFile().list().length,
         process.resolve("fd").toFile().list().length,
         Folders.filesIn(warehouse).size());
+  }
+
+  private static long instances(String histogram, String name) {
+    return histogram
+        .lines()
+        .filter(line -> line.endsWith("." + name))
+        .mapToLong(line -> Long.parseLong(line.strip().split(" +", -1)[1]))
+        .sum();
   }
 }

@@ -45,6 +45,10 @@ final class LoopbackProxy implements AutoCloseable {
     silenced.addAll(open);
   }
 
+  boolean isInUse() {
+    return !open.isEmpty();
+  }
+
   long swallowedBytes() {
     return swallowed.get();
   }

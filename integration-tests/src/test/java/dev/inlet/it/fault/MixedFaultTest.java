@@ -1,5 +1,4 @@
 package dev.inlet.it.fault;
-import java.util.Iterator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,10 +8,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Iterator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import javax.tools.ToolProvider;
@@ -37,7 +36,7 @@ class MixedFaultTest {
     try (MixedWorkload load = new MixedWorkload(SEED, "")) {
       Strikes strikes = new Strikes(load, new Random(SEED));
       Iterator<Strikes.Kind> kinds = strikes.kinds();
- try {
+      try {
         for (int faults = 0; faults < FAULTS; faults += BETWEEN_CHECKS) {
           strikeAndSettle(strikes, Math.min(BETWEEN_CHECKS, FAULTS - faults), kinds::next);
           System.out.printf(
@@ -71,20 +70,20 @@ class MixedFaultTest {
   private void strikeAndSettle(Strikes strikes, int faults, Supplier<Strikes.Kind> kinds)
       throws Exception {
     strikes.load().start();
-    for (int struck = 0; struck < faults; ) {
-      // Time to get some work done, or to be struck again while recovering.
-      Thread.sleep(strikes.random().nextInt(1500));
-      strikes.load().throwIfFailed();
-      assertThat(strikes.load().worker.process.isAlive())
-          .as("the worker lives; see %s", strikes.load().worker.log)
-          .isTrue();
+    for (int struck = 0; struck < faults; struck++) {
       Strikes.Kind kind = kinds.get();
-      Optional<Set<MixedWorkload.Task>> tasks = strikes.strike(kind);
-      if (tasks.isPresent()) {
-        struck++;
-        byKind.merge(kind, 1, Integer::sum);
-        tasks.get().forEach(task -> byTask.merge(task, 1, Integer::sum));
-      }
+      Optional<Strikes.Hit> hit;
+      do {
+        // Time to get some work done, or to be struck again while recovering.
+        Thread.sleep(strikes.random().nextInt(1500));
+        strikes.load().throwIfFailed();
+        assertThat(strikes.load().worker.process.isAlive())
+            .as("the worker lives; see %s", strikes.load().worker.log)
+            .isTrue();
+        hit = strikes.strike(kind);
+      } while (hit.isEmpty());
+      byKind.merge(hit.get().kind(), 1, Integer::sum);
+      hit.get().tasks().forEach(task -> byTask.merge(task, 1, Integer::sum));
     }
     strikes.load().settle();
   }

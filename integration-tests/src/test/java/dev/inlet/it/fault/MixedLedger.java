@@ -136,10 +136,7 @@ final class MixedLedger {
     assertSame(
         "events_quarantine",
         waiting,
-        ids(
-            message ->
-                message.source() != Source.PULSAR
-                    && message.shape() == Shape.BAD));
+        ids(message -> message.source() != Source.PULSAR && message.shape() == Shape.BAD));
     List<Message> loaded =
         sent(message -> message.source() != Source.PULSAR && !waiting.contains(message.id()));
     List<Message> kept =

@@ -29,16 +29,31 @@ final class MixedWorkload implements AutoCloseable {
       List.of("orders", "windows", "totals", "versions", "copies");
   private static final String REPLAY =
       "UPDATE events_quarantine SET payload = CAST(replace(replace(CAST(payload AS"
-                    + " STRING), '\"?', ''), '?\"', '') AS BINARY) WHERE CAST(payload AS STRING)"
-                    + " LIKE '%?%'; REPLAY QUARANTINE events";
+          + " STRING), '\"?', ''), '?\"', '') AS BINARY) WHERE CAST(payload AS STRING)"
+          + " LIKE '%?%'; REPLAY QUARANTINE events";
   private static final Duration NO_LIMIT = Duration.ofMinutes(5);
-  
+
   /** The tasks that take the table {@code events}, which come in turn, and the others. */
   private static final List<Task> ON_EVENTS =
-      List.of(Task.CONTINUOUS, Task.DELETE, Task.VACUUM, Task.REFRESH, Task.REPLAY, Task.DELETE, Task.VACUUM, Task.REDEPLOY);
+      List.of(
+          Task.CONTINUOUS,
+          Task.DELETE,
+          Task.VACUUM,
+          Task.REFRESH,
+          Task.REPLAY,
+          Task.DELETE,
+          Task.VACUUM,
+          Task.REDEPLOY);
 
   private static final List<Task> ELSEWHERE =
-      List.of(Task.REFRESH, Task.REFRESH, Task.REFRESH, Task.CONTINUOUS, Task.CONTINUOUS, Task.FULL, Task.VIEW);
+      List.of(
+          Task.REFRESH,
+          Task.REFRESH,
+          Task.REFRESH,
+          Task.CONTINUOUS,
+          Task.CONTINUOUS,
+          Task.FULL,
+          Task.VIEW);
 
   enum Task {
     REFRESH,
@@ -71,7 +86,8 @@ final class MixedWorkload implements AutoCloseable {
   private final Random random;
   private final List<CompletableFuture<?>> loops = new ArrayList<>();
   private volatile boolean running;
-  private int version; private int turn;
+  private int version;
+  private int turn;
 
   MixedWorkload(long seed, String overrides) throws Exception {
     this.overrides = overrides;
@@ -222,7 +238,10 @@ final class MixedWorkload implements AutoCloseable {
     outcomes.merge(outcome, 1, Integer::sum);
   }
 
-  /** Ends the work, brings every dataset up to date with a replay and plain refreshes, and checks all rows. */
+  /**
+   * Ends the work, brings every dataset up to date with a replay and plain refreshes, and checks
+   * all rows.
+   */
   void settle() throws Exception {
     running = false;
     sources.proxies.values().forEach(LoopbackProxy::mend);
@@ -238,7 +257,8 @@ final class MixedWorkload implements AutoCloseable {
               return sources.queue.count("visible") + sources.queue.count("invisible") == 0;
             });
     succeed(REPLAY);
- succeed(OTHER_TABLES.stream()
+    succeed(
+        OTHER_TABLES.stream()
             .collect(
                 joining(
                     "; REFRESH STREAMING TABLE ",

@@ -1,6 +1,4 @@
 package dev.inlet.it.fault;
-import java.util.ArrayList;
-import java.util.Iterator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -11,7 +9,9 @@ import dev.inlet.it.fault.MixedSources.Source;
 import dev.inlet.it.fault.MixedWorkload.Task;
 import dev.inlet.it.support.TestSession;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,17 +26,17 @@ import org.awaitility.core.ConditionTimeoutException;
 record Strikes(MixedWorkload load, Random random) {
   /** The weights keep the costly ones, which need a process to start, rare. */
   enum Kind {
-    KILL(3),
-    POWER_CUT(3),
-    FULL_DISK(10),
-    FAILING_READ(16),
-    FAILING_WRITE(21),
-    FREEZE(7),
+    KILL(1),
+    POWER_CUT(4),
+    FULL_DISK(12),
+    FAILING_READ(20),
+    FAILING_WRITE(24),
+    FREEZE(8),
     CUT(12),
     BLACK_HOLE(6),
-    BROKER_RESTART(2),
-    EXPIRED_HANDLES(10),
-    RIVAL(10);
+    BROKER_RESTART(1),
+    EXPIRED_HANDLES(4),
+    RIVAL(8);
     private final int weight;
 
     Kind(int weight) {
@@ -59,20 +59,23 @@ record Strikes(MixedWorkload load, Random random) {
         .iterator();
   }
 
-  /** Returns the tasks that were under way when it struck, or nothing if it did not. */
-  Optional<Set<Task>> strike(Kind kind) throws Exception {
-    Source source = List.of(Source.PULSAR, Source.KAFKA, Source.MNS).get(random.nextInt(3));
-    LoopbackProxy proxy = load.sources.proxies.get(source);
+  /** A fault that struck, and the tasks that were under way. */
+  record Hit(Kind kind, Set<Task> tasks) {}
+
+  Optional<Hit> strike(Kind kind) throws Exception {
+    List<LoopbackProxy> proxies = new ArrayList<>(load.sources.proxies.values());
+    Collections.shuffle(proxies, random);
+    LoopbackProxy proxy =
+        proxies.stream().filter(LoopbackProxy::isInUse).findFirst().orElse(proxies.get(0));
     Optional<Set<Task>> tasks;
     switch (kind) {
       case KILL, POWER_CUT -> {
         tasks = onDisk(FaultyDisk.Fault.KILL, 1, Duration.ZERO);
         if (tasks.isPresent()) {
           assertThat(load.worker.process.waitFor()).isEqualTo(128 + 9);
-          if (kind == Kind.POWER_CUT && load.disk.cutPower() == 0) {
-            tasks = Optional.empty();
-          }
+          boolean lostBytes = kind == Kind.POWER_CUT && load.disk.cutPower() > 0;
           load.replaceWorker();
+          return Optional.of(new Hit(lostBytes ? Kind.POWER_CUT : Kind.KILL, tasks.get()));
         }
       }
       case FULL_DISK -> tasks = onDisk(FaultyDisk.Fault.FULL, Integer.MAX_VALUE, upTo(800));
@@ -107,12 +110,12 @@ record Strikes(MixedWorkload load, Random random) {
         load.sources.restart(random.nextBoolean() ? Source.PULSAR : Source.KAFKA);
       }
       case EXPIRED_HANDLES -> {
-        tasks = within(Duration.ofMillis(500), () -> load.sources.queue.count("invisible") > 0);
+        tasks = within(Duration.ofSeconds(5), () -> load.sources.queue.count("invisible") > 0);
         load.sources.queue.expireHandles();
       }
       default -> tasks = rival();
     }
-    return tasks;
+    return tasks.map(underWay -> new Hit(kind, underWay));
   }
 
   /** Refreshes from this process a table that the worker is running. */

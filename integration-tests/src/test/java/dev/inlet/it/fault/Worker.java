@@ -1,9 +1,4 @@
 package dev.inlet.it.fault;
-import java.util.Queue;
-import java.util.regex.Pattern;
-import java.util.Comparator;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.regex.MatchResult;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -24,13 +19,18 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.time.Deadline;
 
@@ -41,7 +41,8 @@ import org.apache.flink.api.common.time.Deadline;
 final class Worker implements AutoCloseable {
   static final String SUCCEEDED = "SUCCEEDED";
   static final String DIED = "DIED";
- private static final Pattern DATASET_ERROR = Pattern.compile("(?s)^Error in \\S+ \\[(\\w+)] (.*)");
+  private static final Pattern DATASET_ERROR =
+      Pattern.compile("(?s)^Error in \\S+ \\[(\\w+)] (.*)");
 
   /** The code is an error's, or one of the two above. */
   record Outcome(String code, String message) {}
@@ -181,7 +182,6 @@ final class Worker implements AutoCloseable {
     }
   }
 
-
   /** Fails with an internal error if a dataset had one, and otherwise with the first error. */
   private static void runPipeline(InletSession session, Path path) {
     Queue<String> notices = new ConcurrentLinkedQueue<>();
@@ -201,5 +201,4 @@ final class Worker implements AutoCloseable {
       throw new InletException(ErrorCode.valueOf(error.group(1)), error.group(2), "");
     }
   }
-
 }

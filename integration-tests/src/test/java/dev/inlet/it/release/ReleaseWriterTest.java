@@ -67,7 +67,7 @@ class ReleaseWriterTest {
           .as(Files.readString(output))
           .isZero();
       Victim.kill(WAREHOUSE, "REPLAY QUARANTINE replayed", Step.BEFORE_REPLAYED_ROWS_GO, 1);
-      Victim.kill(WAREHOUSE, "ALTER TABLE old_name RENAME TO new_name", Step.BEFORE_A_RENAME, 2);
+      Victim.kill(WAREHOUSE, "ALTER TABLE old_name RENAME TO new_name", Step.BEFORE_A_RENAME, 1);
       sources.fixture("0.2.0").pack(WAREHOUSE);
     }
   }

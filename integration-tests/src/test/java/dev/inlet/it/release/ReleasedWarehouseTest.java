@@ -111,7 +111,7 @@ class ReleasedWarehouseTest {
           """
           latest   | *  | 1,c 3,z
           versions | *  | 1,a,10,20 1,b,20,30 1,c,30, 2,x,10,20 2,y,20,40 3,z,2,
-          totals   | *  | 1,15.0,c,3 2,17.5,,3 3,0.5,z,1
+          totals   | *  | 1,15.0,c,3 2,17.5,"",3 3,0.5,z,1
           windows  | *  | 00:00,10 00:01,100
           kafka    | *  | 1 2 3 1 2 3 4 5
           merged   | n, count(*) OVER (PARTITION BY row_id) | 1,1 2,1 3,1 4,1 5,1 10,1 30,1 100,1

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.Configuration;
@@ -23,6 +24,8 @@ import org.apache.flink.runtime.dispatcher.runner.DefaultDispatcherRunnerFactory
 import org.apache.flink.runtime.entrypoint.component.DefaultDispatcherResourceManagerComponentFactory;
 import org.apache.flink.runtime.entrypoint.component.DispatcherResourceManagerComponent;
 import org.apache.flink.runtime.heartbeat.HeartbeatServices;
+import org.apache.flink.runtime.highavailability.HighAvailabilityServices;
+import org.apache.flink.runtime.jobmanager.HighAvailabilityMode;
 import org.apache.flink.runtime.metrics.MetricRegistry;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
@@ -98,6 +101,14 @@ final class PrivateMiniCluster extends MiniCluster {
       Future<?> unused = requireNonNull(webUi).closeAsync();
     }
     return List.of(jobManager);
+  }
+
+  @Override
+  protected HighAvailabilityServices createHighAvailabilityServices(
+      Configuration settings, Executor executor) throws Exception {
+    return HighAvailabilityMode.isHighAvailabilityModeActivated(settings)
+        ? super.createHighAvailabilityServices(settings, executor)
+        : new LocalHaServices(executor);
   }
 
   private RestEndpointFactory<DispatcherGateway> webUiFactory() {

@@ -368,10 +368,11 @@ public final class Refresh {
   }
 
   private static boolean needsCheckpoint(@Nullable CompletableFuture<Long> checkpointedAt) {
+    // It may fail at any moment until it is done.
     return checkpointedAt == null
-        || checkpointedAt.isCompletedExceptionally()
         || (checkpointedAt.isDone()
-            && System.nanoTime() - checkpointedAt.join() > ACKNOWLEDGEMENT_TIMEOUT.toNanos());
+            && (checkpointedAt.isCompletedExceptionally()
+                || System.nanoTime() - checkpointedAt.join() > ACKNOWLEDGEMENT_TIMEOUT.toNanos()));
   }
 
   private String flowOf(String uid) {

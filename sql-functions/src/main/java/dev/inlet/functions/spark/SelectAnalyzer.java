@@ -319,16 +319,7 @@ final class SelectAnalyzer {
     }
     Projection before = new Projection(analysis);
     Projection after = new Projection(analysis);
-    // A late row is quarantined under these names.
-    UnaryOperator<Expression> named =
-        value ->
-            before.add(
-                value,
-                input.stream()
-                    .filter(column -> column.value().equals(value))
-                    .map(Column::name)
-                    .findFirst()
-                    .orElse("c"));
+    UnaryOperator<Expression> named = value -> before.add(value, nameOf(value, input));
     Map<Expression, Expression> keyColumns = new LinkedHashMap<>();
     for (Expression key : written) {
       boolean isWindow =
@@ -401,6 +392,17 @@ final class SelectAnalyzer {
             rows.columns());
     rows = select.having() == null ? rows : rows.where(having, analysis);
     having = Literal.TRUE;
+  }
+
+  /** Returns the name under which a late row's value is quarantined. */
+  private static String nameOf(Expression value, List<Column> input) {
+    return value instanceof Expression.Call call && call.function().name().equals("cast")
+        ? nameOf(call.arguments().get(0), input)
+        : input.stream()
+            .filter(column -> column.value().equals(value))
+            .map(Column::name)
+            .findFirst()
+            .orElse("c");
   }
 
   private void generate() {

@@ -83,7 +83,8 @@ public final class PulsarErrors {
             + " for "
             + topic
             + ": "
-            + (is(failure, TimeoutException.class) ? "no answer in time" : detail),
+            + (is(failure, TimeoutException.class) ? "no answer in time" : detail)
+                .replaceFirst("\\.?$", "."),
         "Check serviceUrl, and that the broker is running.",
         failure);
   }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.inlet.sources.payload.value.BadValueException;
 import java.util.HexFormat;
+import java.util.List;
 import org.apache.pulsar.common.api.proto.MessageMetadata;
 import org.junit.jupiter.api.Test;
 
@@ -34,5 +35,12 @@ class MessageCursorTest {
   void aKeyThatReachesPastItsMetadataIsRefused() {
     assertThatThrownBy(over("000000041801120361626364")::next)
         .isInstanceOf(IndexOutOfBoundsException.class);
+  }
+
+  @Test
+  void metadataThatIsNotProtobufOrLacksThePayloadsSizeIsRefused() {
+    for (String batch : List.of("00000004" + "76011801" + "61", "00000002" + "2801" + "61")) {
+      assertThatThrownBy(over(batch)::next).isInstanceOf(IndexOutOfBoundsException.class);
+    }
   }
 }

@@ -5,6 +5,7 @@ import dev.inlet.functions.read.ReadToScanRule;
 import dev.inlet.functions.read.WatermarkPushDownBarrier;
 import dev.inlet.functions.rule.CorrelatedSubqueries;
 import dev.inlet.functions.rule.LookupRule;
+import dev.inlet.functions.rule.NotEqualAny;
 import dev.inlet.functions.rule.OnePhaseWindows;
 import dev.inlet.functions.rule.OrToInRewriter;
 import dev.inlet.functions.rule.RankBoundCheck;
@@ -52,7 +53,8 @@ final class ReadProgram<C extends FlinkOptimizeContext> extends FlinkChainedProg
     FlinkChainedProgram<C> program = flinkProgram.apply(context.getTableConfig());
     program.addFirst(
         "avoid_semi_joins", (node, unused) -> apply(node, CorrelatedSubqueries.AVOID_SEMI_JOIN));
-    program.addFirst("subquery_scopes", (node, unused) -> SubqueryScopes.bind(node));
+    program.addFirst(
+        "subquery_scopes", (node, unused) -> SubqueryScopes.bind(NotEqualAny.rewrite(node)));
     program.addFirst("value_lists", (node, unused) -> OrToInRewriter.merge(node));
     program.addFirst("read_to_scan", (node, unused) -> toScans(node));
     // Calls in IN and EXISTS become visible only when those have been turned into joins.

@@ -31,10 +31,15 @@ class SubqueryOracleTest {
           "SELECT a.id, b.id FROM a JOIN b ON b.v = (SELECT max(c.v) FROM b c WHERE c.k = a.k)",
           "SELECT id FROM a WHERE EXISTS (SELECT 1 FROM b WHERE b.k = a.k AND EXISTS (SELECT 1 FROM"
               + " b c WHERE c.id = a.v * 3))",
+          "SELECT id, v = ALL (SELECT v FROM b WHERE b.k = a.k), v <> ANY (SELECT v FROM b WHERE k"
+              + " = 9) FROM a",
           "SELECT rank() OVER (ORDER BY v NULLS FIRST), cume_dist() OVER (ORDER BY v NULLS FIRST),"
               + " lag(v, 2, 7) OVER (ORDER BY id), lag(v, 3) OVER (ORDER BY id DESC) FROM a");
 
   private Oracle oracle;
+
+  /** Whether the query may use what Spark lacks. */
+  private boolean inFlink;
 
   @Test
   void knownFaults() throws SQLException {
@@ -66,8 +71,8 @@ class SubqueryOracleTest {
         compare(duck, "flink", query);
       }
       for (int i = 0; i < count; i++) {
-        String dialect = oracle.pick("flink", "databricks");
-        compare(duck, dialect, oracle.oneIn(6) ? windows() : query(dialect.equals("flink")));
+        inFlink = oracle.oneIn(2);
+        compare(duck, inFlink ? "flink" : "databricks", oracle.oneIn(6) ? windows() : query());
       }
     }
   }
@@ -117,15 +122,15 @@ class SubqueryOracleTest {
     return oracle.oneIn(4) ? "CAST(NULL AS INT)" : "" + oracle.random.nextInt(5);
   }
 
-  private String query(boolean lateral) {
+  private String query() {
     String from = oracle.oneIn(8) ? "(VALUES " + rows() + ") AS a (id, k, v)" : "a";
-    if (lateral && oracle.oneIn(6)) {
+    if (inFlink && oracle.oneIn(6)) {
       return "SELECT a.v AS w, "
           + scalar("a", "b")
           + " FROM a GROUP BY a.v, a.id, a.k HAVING "
           + test("a", "b");
     }
-    return switch (oracle.random.nextInt(lateral ? 6 : 5)) {
+    return switch (oracle.random.nextInt(inFlink ? 6 : 5)) {
       case 0 -> "SELECT a.id, " + scalar("a", "b") + ", " + scalar("a", "b") + " FROM " + from;
       case 1 -> "SELECT a.id, " + test("a", "b") + " FROM " + from;
       case 2, 3 ->
@@ -150,10 +155,16 @@ class SubqueryOracleTest {
 
   /** These return SQL that reads a table as {@code inner}, for each row of {@code outer}. */
   private String test(String outer, String inner) {
-    return switch (oracle.random.nextInt(3)) {
+    return switch (oracle.random.nextInt(inFlink ? 4 : 3)) {
       case 0 -> oracle.pick("", "NOT ") + "EXISTS (" + subquery(outer, inner) + ")";
       case 1 -> outer + ".v" + oracle.pick(" IN (", " NOT IN (") + subquery(outer, inner) + ")";
-      default -> outer + ".v" + oracle.pick(" = ", " >= ") + scalar(outer, inner);
+      case 2 -> outer + ".v" + oracle.pick(" = ", " >= ") + scalar(outer, inner);
+      default ->
+          outer
+              + ".v"
+              + oracle.pick(" = ALL (", " <> ANY (", " < ANY (", " >= ALL (")
+              + subquery(outer, inner)
+              + ")";
     };
   }
 

@@ -149,7 +149,7 @@ public final class StreamingTablePlanValidator {
           ErrorCode.UPDATING_QUERY,
           problem + "no set of its columns is known to tell its rows apart.",
           "Select its whole GROUP BY or PARTITION BY key unchanged and make that the PRIMARY KEY,"
-              + " or use a window or an interval join.");
+              + " or use a window or an interval join. A materialized view can hold any query.");
     }
     throw new InletException(
         ErrorCode.UPDATING_QUERY,

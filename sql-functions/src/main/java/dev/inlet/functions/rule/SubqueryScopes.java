@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -26,10 +27,12 @@ import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexCorrelVariable;
 import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexUtil;
@@ -64,7 +67,14 @@ public final class SubqueryScopes {
     if (node instanceof Join join
         && (!own.isEmpty()
             || Plans.subqueries(join).anyMatch(subquery -> !subquery.getOperands().isEmpty()))) {
-      return bind(asFilter(join), enclosing);
+      own.removeAll(enclosing);
+      return bind(asFilter(join, own), enclosing);
+    }
+    if (node instanceof Project project
+        && project.getProjects().stream().anyMatch(SubqueryScopes::hasSubqueryInWindow)) {
+      throw unsupported(
+          "A window function can't contain a subquery.",
+          "Compute its value in a subquery of FROM.");
     }
     boolean reachesFurther = own.removeAll(enclosing);
     RelNode bound =
@@ -87,7 +97,14 @@ public final class SubqueryScopes {
     return bound;
   }
 
-  private static RelNode asFilter(Join join) {
+  private static boolean hasSubqueryInWindow(RexNode value) {
+    return value instanceof RexOver
+        ? RexUtil.SubQueryFinder.find(value) != null
+        : value instanceof RexCall call
+            && call.getOperands().stream().anyMatch(SubqueryScopes::hasSubqueryInWindow);
+  }
+
+  private static RelNode asFilter(Join join, Set<CorrelationId> own) {
     if (join.getJoinType() != JoinRelType.INNER) {
       throw unsupported(
           "The ON of an outer join can have neither IN with a subquery, nor a subquery that uses an"
@@ -95,8 +112,19 @@ public final class SubqueryScopes {
           "Filter the joined table in a subquery of its own, and join that.");
     }
     RexBuilder rex = join.getCluster().getRexBuilder();
+    // Each side has a variable of its own, whose positions are already those of the joined row.
+    RexNode joined = rex.makeCorrel(join.getRowType(), join.getCluster().createCorrel());
+    RexNode condition =
+        join.getCondition()
+            .accept(
+                inSubqueries(
+                    rows ->
+                        rebind(
+                            rows,
+                            own,
+                            column -> rex.makeFieldAccess(joined, column.getField().getIndex()))));
     Map<Boolean, List<RexNode>> withSubquery =
-        RelOptUtil.conjunctions(join.getCondition()).stream()
+        RelOptUtil.conjunctions(condition).stream()
             .collect(Collectors.partitioningBy(test -> RexUtil.SubQueryFinder.find(test) != null));
     return LogicalFilter.create(
         join.copy(
@@ -118,22 +146,35 @@ public final class SubqueryScopes {
       return subquery;
     }
     RexBuilder rex = input.getCluster().getRexBuilder();
-    RexShuttle toKeys =
+    return rebind(
+        subquery,
+        own,
+        column -> {
+          RexCorrelVariable row = (RexCorrelVariable) column.getReferenceExpr();
+          return isRowOf(grouped, row)
+              ? column
+              : rex.makeFieldAccess(
+                  rex.makeCorrel(grouped.getRowType(), row.id),
+                  keyOf(column.getField(), row, grouped));
+        });
+  }
+
+  /** Replaces the columns of these variables, at any depth. */
+  private static RelNode rebind(
+      RelNode subquery, Set<CorrelationId> variables, Function<RexFieldAccess, RexNode> change) {
+    RexShuttle columns =
         new RexShuttle() {
           @Override
           public RexNode visitFieldAccess(RexFieldAccess column) {
             return column.getReferenceExpr() instanceof RexCorrelVariable row
-                    && own.contains(row.id)
-                    && !isRowOf(grouped, row)
-                ? rex.makeFieldAccess(
-                    rex.makeCorrel(grouped.getRowType(), row.id),
-                    keyOf(column.getField(), row, grouped))
+                    && variables.contains(row.id)
+                ? change.apply(column)
                 : super.visitFieldAccess(column);
           }
         };
     return Plans.rewrite(
         subquery,
-        node -> node.accept(inSubqueries(rows -> afterGrouping(rows, own, input))).accept(toKeys));
+        node -> node.accept(inSubqueries(rows -> rebind(rows, variables, change))).accept(columns));
   }
 
   /** Whether the variable stands for the grouped rows, as those of a subquery in FROM. */

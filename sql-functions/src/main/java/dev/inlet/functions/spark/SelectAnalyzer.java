@@ -356,6 +356,11 @@ final class SelectAnalyzer {
                                         : named.apply(each))
                             .toList())));
           }
+          if (part instanceof Native subquery && usesColumnOf(subquery, input)) {
+            throw Analysis.unsupported(
+                "After GROUP BY, a subquery that uses an outer column",
+                "Group in a subquery of FROM.");
+          }
           input.stream()
               .filter(column -> part instanceof Native && column.value().equals(part))
               .findFirst()
@@ -392,6 +397,18 @@ final class SelectAnalyzer {
             rows.columns());
     rows = select.having() == null ? rows : rows.where(having, analysis);
     having = Literal.TRUE;
+  }
+
+  /** A subquery is already text, so its outer columns can't be rewritten. */
+  private static boolean usesColumnOf(Native subquery, List<Column> input) {
+    String text = String.join("", subquery.sql());
+    return text.contains("(SELECT ")
+        && input.stream()
+            .anyMatch(
+                column ->
+                    column.value() instanceof Native name
+                        && name.arguments().isEmpty()
+                        && text.contains(name.sql().get(0)));
   }
 
   /** Returns the name under which a late row's value is quarantined. */

@@ -103,7 +103,8 @@ public final class PaimonCatalog {
       throw new InletException(
           ErrorCode.STORAGE_FAILED,
           "The table " + name + " can't be stored: " + Causes.rootMessage(e),
-          "If a column, the key or a property is the cause, change it in the statement.",
+          "If a column, the key or a property is the cause, change it in the statement. Otherwise"
+              + " check the disk.",
           e);
     }
   }

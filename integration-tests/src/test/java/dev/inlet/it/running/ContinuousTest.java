@@ -124,7 +124,7 @@ class ContinuousTest extends RunningCase {
 
   @Test
   @Tag("heavy")
-  void fullContinuousReloadsAndThenFollowsAForeignSource() throws Exception {
+  void fullContinuousReloadsAndThenFollowsAFolder() throws Exception {
     Path files = Sandbox.scratch("files");
     Files.writeString(files.resolve("a.csv"), "0\n1\n");
     runner.run(
@@ -145,7 +145,7 @@ class ContinuousTest extends RunningCase {
     run.join();
     assertThat(history("kind")).containsExactly("full continuous", "create");
     assertThat(history("row_count")).containsExactly("4", "2");
-    assertThat(shown("backlog")).isEqualTo("null");
+    assertThat(shown("backlog")).isEqualTo("0");
 
     Files.writeString(files.resolve("z.csv"), "4\n");
     runner.run("REFRESH STREAMING TABLE t");

@@ -67,8 +67,7 @@ public final class SubqueryScopes {
     if (node instanceof Join join
         && (!own.isEmpty()
             || Plans.subqueries(join).anyMatch(subquery -> !subquery.getOperands().isEmpty()))) {
-      own.removeAll(enclosing);
-      return bind(asFilter(join, own), enclosing);
+      return bind(asFilter(join), enclosing);
     }
     if (node instanceof Project project
         && project.getProjects().stream().anyMatch(SubqueryScopes::hasSubqueryInWindow)) {
@@ -77,17 +76,25 @@ public final class SubqueryScopes {
           "Compute its value in a subquery of FROM.");
     }
     boolean reachesFurther = own.removeAll(enclosing);
+    // Flink joins by one variable, but in ON and after HAVING each mention of a column has its own.
+    Set<CorrelationId> one = own.size() > 1 ? Set.of(node.getCluster().createCorrel()) : own;
     RelNode bound =
         node.accept(
             inSubqueries(
-                rows -> bind(afterGrouping(rows, own, node.getInput(0)), union(enclosing, own))));
+                rows -> {
+                  RelNode input = node.getInput(0);
+                  RelNode grouped = afterGrouping(rows, own, input);
+                  return bind(
+                      one.equals(own) ? grouped : merge(grouped, own, one.iterator().next(), input),
+                      union(enclosing, one));
+                }));
     if (bound instanceof Filter filter
-        && (reachesFurther || !filter.getVariablesSet().containsAll(own))) {
+        && (reachesFurther || !filter.getVariablesSet().containsAll(one))) {
       // Flink binds only the variables that a filter lists, but takes an empty list for all.
       return FlinkRelBuilder.of(node.getCluster(), null)
           .push(filter.getInput())
           .filter(
-              own.isEmpty() ? Set.of(node.getCluster().createCorrel()) : own, filter.getCondition())
+              one.isEmpty() ? Set.of(node.getCluster().createCorrel()) : one, filter.getCondition())
           .build();
     } else if (reachesFurther) {
       throw unsupported(
@@ -104,7 +111,7 @@ public final class SubqueryScopes {
             && call.getOperands().stream().anyMatch(SubqueryScopes::hasSubqueryInWindow);
   }
 
-  private static RelNode asFilter(Join join, Set<CorrelationId> own) {
+  private static RelNode asFilter(Join join) {
     if (join.getJoinType() != JoinRelType.INNER) {
       throw unsupported(
           "The ON of an outer join can have neither IN with a subquery, nor a subquery that uses an"
@@ -112,19 +119,8 @@ public final class SubqueryScopes {
           "Filter the joined table in a subquery of its own, and join that.");
     }
     RexBuilder rex = join.getCluster().getRexBuilder();
-    // Each side has a variable of its own, whose positions are already those of the joined row.
-    RexNode joined = rex.makeCorrel(join.getRowType(), join.getCluster().createCorrel());
-    RexNode condition =
-        join.getCondition()
-            .accept(
-                inSubqueries(
-                    rows ->
-                        rebind(
-                            rows,
-                            own,
-                            column -> rex.makeFieldAccess(joined, column.getField().getIndex()))));
     Map<Boolean, List<RexNode>> withSubquery =
-        RelOptUtil.conjunctions(condition).stream()
+        RelOptUtil.conjunctions(join.getCondition()).stream()
             .collect(Collectors.partitioningBy(test -> RexUtil.SubQueryFinder.find(test) != null));
     return LogicalFilter.create(
         join.copy(
@@ -157,6 +153,14 @@ public final class SubqueryScopes {
                   rex.makeCorrel(grouped.getRowType(), row.id),
                   keyOf(column.getField(), row, grouped));
         });
+  }
+
+  private static RelNode merge(
+      RelNode subquery, Set<CorrelationId> variables, CorrelationId into, RelNode input) {
+    RexBuilder rex = input.getCluster().getRexBuilder();
+    RexNode row = rex.makeCorrel(input.getRowType(), into);
+    return rebind(
+        subquery, variables, column -> rex.makeFieldAccess(row, column.getField().getIndex()));
   }
 
   /** Replaces the columns of these variables, at any depth. */

@@ -111,6 +111,8 @@ final class MixedSources implements AutoCloseable {
     broker =
         new Sandbox(
             "--pulsar-port=" + pulsarPort,
+            "--admin-port=" + Programs.freePort(),
+            "--mns-port=" + Programs.freePort(),
             "--set=advertisedListeners=direct:pulsar://127.0.0.1:"
                 + pulsarPort
                 + ",proxy:pulsar://"

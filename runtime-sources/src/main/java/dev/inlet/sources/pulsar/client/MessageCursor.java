@@ -124,10 +124,11 @@ public final class MessageCursor implements Message {
           keyLength = (int) value;
         }
         case PAYLOAD_SIZE -> payloadLength = (int) value;
-        case COMPACTED_OUT -> compactedOut = value != 0;
+        // Pulsar's client takes only 1 for true, and so must see the same messages.
+        case COMPACTED_OUT -> compactedOut = value == 1;
         case EVENT_TIME -> eventTime = value;
-        case KEY_IS_BASE64 -> keyIsBase64 = value != 0;
-        case NULL_VALUE -> nullValue = value != 0;
+        case KEY_IS_BASE64 -> keyIsBase64 = value == 1;
+        case NULL_VALUE -> nullValue = value == 1;
         default -> {}
       }
       if ((tag & 7) == LENGTH_DELIMITED) {

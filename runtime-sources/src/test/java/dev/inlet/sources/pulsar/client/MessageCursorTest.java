@@ -43,4 +43,10 @@ class MessageCursorTest {
       assertThatThrownBy(over(batch)::next).isInstanceOf(IndexOutOfBoundsException.class);
     }
   }
+
+  @Test
+  void onlyAOneMarksAMessageAsCompactedOut() {
+    assertThat(over("00000004" + "18012007" + "61").next()).isTrue();
+    assertThat(over("00000004" + "18012001" + "61").next()).isFalse();
+  }
 }

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A table's latest refreshes. Anyone may read it; only the holder of the table's lease writes. */
@@ -18,6 +17,10 @@ public final class RunLog {
   record Ended(List<RunRecord> runs) {}
 
   record Positions(Map<String, String> byPartition) {}
+
+  private interface DocumentReader {
+    <T> Optional<T> read(Location file, Class<T> type);
+  }
 
   public final Location folder;
   private final Location current;
@@ -39,16 +42,16 @@ public final class RunLog {
 
   /** Returns the runs, the newest first. */
   public List<RunRecord> all() {
-    return all(
-        JsonDocuments.read(current, RunRecord.class), () -> JsonDocuments.read(ended, Ended.class));
+    return all(JsonDocuments::read);
   }
 
-  private List<RunRecord> all(Optional<RunRecord> latest, Supplier<Optional<Ended>> history) {
+  private List<RunRecord> all(DocumentReader reader) {
     // A run is stored as ended before it releases the lock, so reading in this order never reports
     // a finished run as interrupted.
-
+    Optional<RunRecord> latest = reader.read(current, RunRecord.class);
     boolean alive = isRunning() || clusterJob().filter(ClusterJob::continuous).isPresent();
-    List<RunRecord> runs = new ArrayList<>(history.get().map(Ended::runs).orElse(List.of()));
+    List<RunRecord> runs =
+        new ArrayList<>(reader.read(ended, Ended.class).map(Ended::runs).orElse(List.of()));
     latest
         .filter(run -> runs.stream().noneMatch(other -> other.id().equals(run.id())))
         .ifPresent(run -> runs.add(0, alive ? run : run.interrupted()));
@@ -111,9 +114,7 @@ public final class RunLog {
 
   /** Leaves out a damaged file's runs, so that it does not block refreshes. */
   private List<RunRecord> undamaged() {
-    return all(
-        JsonDocuments.readUnlessDamaged(current, RunRecord.class),
-        () -> JsonDocuments.readUnlessDamaged(ended, Ended.class));
+    return all(JsonDocuments::readUnlessDamaged);
   }
 
   private void store(List<RunRecord> runs) {

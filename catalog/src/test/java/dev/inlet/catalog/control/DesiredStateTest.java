@@ -9,6 +9,8 @@ import java.nio.file.Path;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DesiredStateTest {
   private static final DesiredState HOURLY =
@@ -62,13 +64,15 @@ class DesiredStateTest {
     assertThat(control().desiredState().stops()).isEqualTo(8);
   }
 
-  @Test
-  void onlyADamagedFileIsReset() throws IOException {
+  @ParameterizedTest
+  @ValueSource(strings = {"{", "{}", "{\"formatVersion\": 1, \"stops\": []}"})
+  void onlyADamagedFileIsReset(String damaged) throws IOException {
+    assertThat(control().resetIfDamaged()).isEmpty();
     control().updateDesiredState(state -> HOURLY);
     assertThat(control().resetIfDamaged()).isEmpty();
     assertThat(control().desiredState()).isEqualTo(HOURLY);
 
-    Path file = Files.writeString(folder.resolve("orders.json"), "{");
+    Path file = Files.writeString(folder.resolve("orders.json"), damaged);
 
     assertThat(control().resetIfDamaged()).contains(new DiskLocation(file));
     assertThat(control().desiredState()).isEqualTo(DesiredState.NONE);

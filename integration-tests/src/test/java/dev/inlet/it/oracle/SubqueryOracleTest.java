@@ -1,6 +1,8 @@
 package dev.inlet.it.oracle;
 
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.inlet.errors.InletException;
 import java.sql.Connection;
@@ -53,6 +55,34 @@ class SubqueryOracleTest {
   @Test
   void knownFaults() throws SQLException {
     check(1, KNOWN, 0);
+  }
+
+  @Test
+  void refusesAGroupedColumnThatItCannotTellFromAnother() {
+    try (Oracle opened = new Oracle(1)) {
+      opened.run("CREATE TABLE t (k INT, v INT)");
+
+      assertThatThrownBy(
+              () ->
+                  opened.run(
+                      "SELECT (SELECT count(*) FROM t b WHERE b.k = t.v) FROM t GROUP BY v, k"))
+          .hasMessageContainingAll("[UNSUPPORTED]", "can't pass the grouped column v");
+    }
+  }
+
+  @Test
+  void anExistsWithALimitIsASemiJoin() {
+    try (Oracle opened = new Oracle(1)) {
+      opened.run("CREATE TABLE t (k INT, v INT)");
+
+      assertThat(
+              opened
+                  .run(
+                      "EXPLAIN SELECT k FROM t WHERE EXISTS (SELECT 1 FROM t b WHERE b.k = t.v"
+                          + " LIMIT 1)")
+                  .toString())
+          .contains("LeftSemiJoin");
+    }
   }
 
   @Tag("heavy")

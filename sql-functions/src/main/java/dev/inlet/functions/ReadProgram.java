@@ -26,6 +26,8 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.rules.CoreRules;
 import org.apache.calcite.tools.RuleSets;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.planner.plan.optimize.program.FlinkBatchProgram;
 import org.apache.flink.table.planner.plan.optimize.program.FlinkChainedProgram;
@@ -39,6 +41,10 @@ import org.apache.flink.table.planner.utils.ShortcutUtils;
  * built at each use.
  */
 final class ReadProgram<C extends FlinkOptimizeContext> extends FlinkChainedProgram<C> {
+  /** Stored with a table of release 0.1.0 whose state fits only Flink's plan of its subqueries. */
+  private static final ConfigOption<Boolean> UNCORRECTED_SUBQUERIES =
+      ConfigOptions.key("inlet.subqueries.uncorrected").booleanType().defaultValue(false);
+
   private final Function<ReadableConfig, FlinkChainedProgram<C>> flinkProgram;
   private final Consumer<RelNode> onOptimized;
 
@@ -52,10 +58,9 @@ final class ReadProgram<C extends FlinkOptimizeContext> extends FlinkChainedProg
   @Override
   public RelNode optimize(RelNode root, C context) {
     FlinkChainedProgram<C> program = flinkProgram.apply(context.getTableConfig());
-    program.addFirst(
-        "avoid_semi_joins", (node, unused) -> apply(node, CorrelatedSubqueries.AVOID_SEMI_JOIN));
-    program.addFirst(
-        "subquery_scopes", (node, unused) -> SubqueryScopes.bind(SubqueryForms.rewrite(node)));
+    if (!context.getTableConfig().get(UNCORRECTED_SUBQUERIES)) {
+      addSubquerySteps(program);
+    }
     program.addFirst("value_lists", (node, unused) -> OrToInRewriter.merge(node));
     program.addFirst("read_to_scan", (node, unused) -> toScans(node));
     // Calls in IN and EXISTS become visible only when those have been turned into joins.
@@ -63,10 +68,7 @@ final class ReadProgram<C extends FlinkOptimizeContext> extends FlinkChainedProg
         FlinkStreamProgram.TEMPORAL_JOIN_REWRITE(),
         "read_to_scan_in_subqueries",
         (node, unused) -> toScans(node));
-    program.addBefore(
-        FlinkStreamProgram.DECORRELATE(),
-        "unnest_subqueries",
-        (node, unused) -> CorrelatedSubqueries.unnest(node));
+
     program.addBefore(
         FlinkStreamProgram.PREDICATE_PUSHDOWN(),
         "withhold_filters",
@@ -83,6 +85,17 @@ final class ReadProgram<C extends FlinkOptimizeContext> extends FlinkChainedProg
     RelNode optimized = program.optimize(root, context);
     onOptimized.accept(optimized);
     return SeparateScans.rewrite(OnePhaseWindows.rewrite(optimized));
+  }
+
+  private void addSubquerySteps(FlinkChainedProgram<C> program) {
+    program.addFirst(
+        "avoid_semi_joins", (node, unused) -> apply(node, CorrelatedSubqueries.AVOID_SEMI_JOIN));
+    program.addFirst(
+        "subquery_scopes", (node, unused) -> SubqueryScopes.bind(SubqueryForms.rewrite(node)));
+    program.addBefore(
+        FlinkStreamProgram.DECORRELATE(),
+        "unnest_subqueries",
+        (node, unused) -> CorrelatedSubqueries.unnest(node));
   }
 
   private void addBatchSteps(FlinkChainedProgram<C> program, RelNode root) {

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,7 @@ public record TableDefinition(
     Map<String, String> loaded,
     List<DroppedFlow> dropped,
     @Nullable Version1 version1) {
+  private static final String UNCORRECTED_SUBQUERIES = "inlet.subqueries.uncorrected";
 
   /**
    * The user's own SQL, with secrets as references, and the session context needed to plan it
@@ -52,6 +54,24 @@ public record TableDefinition(
       String timeZone,
       Map<String, String> settings,
       List<String> jars) {
+    /**
+     * Whether Flink alone plans its subqueries, as it did for the state of a version 1 definition.
+     */
+    public boolean hasUncorrectedSubqueries() {
+      return settings.containsKey(UNCORRECTED_SUBQUERIES);
+    }
+
+    public Text withUncorrectedSubqueries(boolean uncorrected) {
+      Map<String, String> changed = new TreeMap<>(settings);
+      changed.compute(UNCORRECTED_SUBQUERIES, (key, before) -> uncorrected ? "true" : null);
+      return withSettings(changed);
+    }
+
+    /** Returns the settings that came from a session. */
+    public Map<String, String> chosenSettings() {
+      return withUncorrectedSubqueries(false).settings();
+    }
+
     public Text withSettings(Map<String, String> newSettings) {
       return new Text(clauses, flows, views, timeZone, newSettings, jars);
     }

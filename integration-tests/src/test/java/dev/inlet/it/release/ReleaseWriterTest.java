@@ -54,6 +54,14 @@ class ReleaseWriterTest {
     }
   }
 
+  @Test
+  void writeFirstReleasesSubqueries() throws Exception {
+    try (ReleaseSources sources = new ReleaseSources()) {
+      run(sources.script("0.1.0-subqueries"));
+      sources.fixture("0.1.0-subqueries").pack(WAREHOUSE);
+    }
+  }
+
   /** The two kills are of this checkout's own code, so run it in the release's checkout. */
   @Test
   void writeSecondRelease() throws Exception {

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.flink.types.Row;
 import org.apache.pulsar.client.api.Producer;
 import org.junit.jupiter.api.AfterAll;
@@ -137,6 +138,37 @@ class ReleasedWarehouseTest {
       assertThat(session.run(PipelineRun.of(pipeline, PipelineRun.Mode.DRY_RUN)).datasets().rows())
           .map(Row::toString)
           .anyMatch(row -> row.contains("removed"));
+    }
+  }
+
+  @Test
+  void aSubqueryKeepsItsStateAndWarnsUntilAFullRefresh() throws IOException {
+    Path warehouse = Sandbox.scratch("released");
+    sources.fixture("0.1.0-subqueries").unpack(warehouse);
+    String createBelow =
+        Stream.of(sources.script("0.1.0-subqueries").split(";"))
+            .filter(statement -> statement.contains("TABLE below"))
+            .findFirst()
+            .orElseThrow();
+    try (TestSession session = new TestSession(warehouse)) {
+      session.run("INSERT INTO s VALUES (5, 1); INSERT INTO d VALUES (2, 7)");
+
+      assertThat(session.run("REFRESH STREAMING TABLE plain; SELECT * FROM plain"))
+          .containsExactlyInAnyOrder("1", "2", "5");
+      assertThat(
+              session.run(
+                  createBelow.replace("CREATE", "CREATE OR REFRESH") + "; SELECT * FROM below"))
+          .containsExactlyInAnyOrder("0,2", "1,6");
+      assertThat(session.run("REFRESH STREAMING TABLE alike; SELECT * FROM alike"))
+          .containsExactlyInAnyOrder("0,2", "1,6");
+      assertThat(session.run("REFRESH STREAMING TABLE alike FULL; SELECT * FROM alike"))
+          .containsExactlyInAnyOrder("0,2", "1,9");
+
+      assertThat(session.notices)
+          .filteredOn(notice -> notice.contains("0.1.0's plan"))
+          .satisfiesExactly(
+              notice -> assertThat(notice).contains("below"),
+              notice -> assertThat(notice).contains("alike"));
     }
   }
 

@@ -132,9 +132,16 @@ final class TableLoader {
   }
 
   private void reportSettings(StreamingTable table, TableDraft draft) {
-    Map<String, String> stored = table.definition().text().settings();
+    if (draft.text().hasUncorrectedSubqueries()) {
+      caller.notice(
+          "Warning: "
+              + table.name()
+              + " keeps release 0.1.0's plan for its subquery, which can give wrong rows,"
+              + " as with a LIMIT or an outer NULL. A FULL refresh corrects it.");
+    }
+    Map<String, String> stored = table.definition().text().chosenSettings();
     Map<String, String> session = planner.sessionSettings();
-    if (!stored.equals(draft.text().settings())) {
+    if (!stored.equals(draft.text().chosenSettings())) {
       caller.notice(
           "The new definition of "
               + table.name()

@@ -175,6 +175,10 @@ record DatasetSql(
         views);
   }
 
+  DatasetSql withUncorrectedSubqueries(boolean uncorrected) {
+    return new DatasetSql(text.withUncorrectedSubqueries(uncorrected), header, flows, views);
+  }
+
   /** Adds the temporary views that a query reads, each after its own. */
   private static void addViews(
       WrittenView reader,

@@ -26,27 +26,31 @@ public final class SessionTablePlanner implements TablePlanner {
 
   /** Returns what validates a definition, once the table's lease is held. */
   public Statement statement(WrittenDataset written) {
-    return known -> new SqlTableDraft(workspace, sqlOf(written, known.before()), known);
+    return known ->
+        new SqlTableDraft(workspace, sqlOf(written, known.before(), known.startsAgain()), known);
   }
 
   /** Returns what would be stored. */
   public TableDefinition.Text textOf(WrittenDataset written, StreamingTable table) {
     LiteralSecrets.restore(table.literalSecrets());
-    return sqlOf(written, table.definition()).text();
+    return sqlOf(written, table.definition(), false).text();
   }
 
   /** Validates a definition without planning it, and returns its columns. */
   public RowType columnsOf(WrittenDataset written) {
-    return new SqlTableDraft(workspace, sqlOf(written, null), KnownSources.NONE).columns();
+    return new SqlTableDraft(workspace, sqlOf(written, null, false), KnownSources.NONE).columns();
   }
 
-  private DatasetSql sqlOf(WrittenDataset written, @Nullable TableDefinition before) {
+  private DatasetSql sqlOf(
+      WrittenDataset written, @Nullable TableDefinition before, boolean startsAgain) {
     if (before != null
         && (written.header() == null
             || before.text().flows().stream().anyMatch(written.keepsFlow()))) {
       List<String> unused = new Jars(workspace.resources).restore(before.text().jars(), execution);
     }
-    return DatasetSql.of(written, before == null ? null : before.text(), workspace, execution);
+    return DatasetSql.of(written, before == null ? null : before.text(), workspace, execution)
+        .withUncorrectedSubqueries(
+            before != null && !startsAgain && before.text().hasUncorrectedSubqueries());
   }
 
   @Override
@@ -61,10 +65,14 @@ public final class SessionTablePlanner implements TablePlanner {
     List<String> goneJars =
         new Jars(workspace.resources).restore(definition.text().jars(), execution);
 
+    TableDefinition.Text text = definition.text().withSettings(settings);
     try {
       return new SqlTableDraft(
           workspace,
-          DatasetSql.stored(definition.text().withSettings(settings), workspace, execution),
+          DatasetSql.stored(
+              known.startsAgain() ? text.withUncorrectedSubqueries(false) : text,
+              workspace,
+              execution),
           known);
     } catch (RuntimeException e) {
       InletException error = execution.explain(e);

@@ -14,7 +14,7 @@ final class TableSettings {
   /** All planner options but those known to be harmless, so Flink's new ones are stored too. */
   private static final Pattern STORED =
       Pattern.compile(
-          "(table|paimon|inlet\\.watermark)\\.(?!local-time-zone|dml-sync|display\\.|resources\\."
+          "(table|paimon|inlet\\.(watermark|subqueries))\\.(?!local-time-zone|dml-sync|display\\.|resources\\."
               + "|generated-code\\.|plan\\.|exec\\.(resource|uid|spill-compression)\\.).*");
 
   private TableSettings() {}

@@ -27,11 +27,14 @@ public final class Sandbox implements AutoCloseable {
           "--set=topicLevelPoliciesEnabled=true",
           "--set=retentionCheckIntervalInSeconds=1");
 
-  /** No topic vanishes between two steps of a test, unless its namespace asks for quick sweeps. */
+  /**
+   * No topic vanishes while the tests run, unless its namespace asks for quick sweeps. With
+   * transactions on, a sweep of many old topics can stall the broker's loading of new ones.
+   */
   private static final List<String> SWEEPS =
       List.of(
           "--set=brokerDeleteInactiveTopicsFrequencySeconds=1",
-          "--set=brokerDeleteInactiveTopicsMaxInactiveDurationSeconds=3600");
+          "--set=brokerDeleteInactiveTopicsMaxInactiveDurationSeconds=86400");
 
   private static Sandbox shared;
 
